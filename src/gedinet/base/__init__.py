@@ -1,0 +1,1 @@
+"""What every stage shares: errors, declarations, storage and spreading work."""

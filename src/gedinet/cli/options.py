@@ -1,0 +1,55 @@
+"""Turn declared settings into command-line options."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+from gedinet.base.setting import Setting, declared
+
+Command = Callable[..., None]
+
+
+def option(one: Setting, panel: str | None = None) -> Any:
+    """The annotation of a parameter whose default is None, which stands for 'not given'."""
+    choices = "".join(f"\n\n{value}: {help}" for value, help in (one.choices or {}).items())
+    described = typer.Option(
+        help=one.help + choices,
+        show_default=str(one.default) if one.default != "" else False,
+        rich_help_panel=panel,
+    )
+    return Annotated[type(one.default) | None, described]
+
+
+def with_settings(parameter: str, settings: type, panel: str) -> Callable[[Command], Command]:
+    """Give a command one option for each setting of a dataclass.
+
+    The command's ``parameter`` receives a dictionary of those that the user gave.
+    """
+    declarations = declared(settings)
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def wrapper(**arguments: Any) -> None:
+            values = {name: arguments.pop(name) for name in declarations}
+            given = {name: value for name, value in values.items() if value is not None}
+            command(**arguments, **{parameter: given})
+
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        own = inspect.signature(command, eval_str=True).parameters.values()
+        parameters = [p.replace(kind=keyword) for p in own if p.name != parameter] + [
+            inspect.Parameter(
+                name,
+                keyword,
+                default=None,
+                annotation=option(one, f"{panel}, advanced" if one.advanced else panel),
+            )
+            for name, one in declarations.items()
+        ]
+        wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        wrapper.__annotations__ = {p.name: p.annotation for p in parameters}
+        return wrapper
+
+    return decorate

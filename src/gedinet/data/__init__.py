@@ -1,0 +1,1 @@
+"""Studies and gene groups in memory."""

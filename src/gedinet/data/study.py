@@ -1,0 +1,54 @@
+"""Expression values, without and with the two classes."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from gedinet.data.source import Source
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Expression:
+    """Values as read, before any log, normalisation or filling.
+
+    Attributes:
+        values: float64, features × samples, NaN where missing. A feature is a row of the
+            file; every probe of a gene is a feature of its own.
+        genes: the upper-case gene of each feature. Features are sorted by gene and then
+            probe, so that no result depends on the file's row order.
+        probes: each feature's name in the file; the pair (gene, probe) is unique.
+        samples: unique sample names, in the file's order.
+        scale: ``log``, ``linear`` (intensities, FPKM) or ``counts``.
+        annotations: what is known of the samples, as text, indexed by ``samples``.
+        notes: sentences for the user on what was assumed, changed or dropped.
+    """
+
+    name: str
+    values: np.ndarray
+    genes: np.ndarray
+    probes: np.ndarray
+    samples: np.ndarray
+    scale: str
+    annotations: pd.DataFrame = field(default_factory=pd.DataFrame)
+    notes: tuple[str, ...] = ()
+    sources: tuple[Source, ...] = ()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Study(Expression):
+    """An expression study of two classes.
+
+    Attributes:
+        positive: True for each sample of the positive class.
+        subjects: a code from 0 for each sample, equal for samples of one person.
+        batches: a code from 0 for each sample; all 0 when no batch is known.
+        batch_names: the name of each code; empty when no batch is known.
+    """
+
+    positive: np.ndarray
+    subjects: np.ndarray
+    batches: np.ndarray
+    batch_names: tuple[str, ...] = ()
+    positive_name: str = "pos"
+    negative_name: str = "neg"

@@ -1,0 +1,1 @@
+"""Group, Score and Model."""

@@ -1,0 +1,111 @@
+"""The tables that grouping, scoring and modeling give."""
+
+from gedinet.base.table import Column, Table
+
+GROUP = Column("group", str, "The disease, or whatever else names the group.")
+SIZE = Column("size", int, "How many of the group's genes the study measured.")
+GENES_OF_GROUP = Column("genes", str, "The group's measured genes, separated by semicolons.")
+ITERATION = Column("iteration", int, "The Monte Carlo split, from 1.")
+TOP_GROUPS = Column("top_groups", int, "j: how many of the best groups gave their genes.")
+
+METRICS = {
+    "accuracy": "Share of test samples classed rightly",
+    "sensitivity": "Share of positive test samples found",
+    "specificity": "Share of negative test samples found",
+    "precision": "Share of positive calls that are right",
+    "f1": "Harmonic mean of precision and sensitivity",
+    "kappa": "Cohen's kappa",
+    "auc": "Area under the ROC curve",
+}
+
+MATCHED = Table(
+    "matched",
+    "The groups that have a measured gene.",
+    (GROUP, Column("listed", int, "How many genes the group has in all."), SIZE, GENES_OF_GROUP),
+)
+
+SCORES = Table(
+    "scores",
+    "Each group's score in each iteration.",
+    (
+        ITERATION,
+        GROUP,
+        Column(
+            "score",
+            float,
+            "Missing when the filter left the group no gene. It orders groups, but is too "
+            "optimistic to be read as accuracy: the filter has seen the inner test samples.",
+        ),
+        Column("rank", float, "1 is best; tied groups share their mean rank."),
+        Column("band", int, "1 above 0.95, 2 from 0.90, … 10 under 0.55, 11 for no score."),
+    ),
+)
+
+PERFORMANCE = Table(
+    "performance",
+    "How models of the top j groups did on held-out samples.",
+    (
+        TOP_GROUPS,
+        Column("genes", float, "Genes in the model, mean over iterations."),
+        Column("genes_sd", float, "Its standard deviation."),
+        *(
+            column
+            for name, meaning in METRICS.items()
+            for column in (
+                Column(name, float, f"{meaning}, mean over iterations."),
+                Column(f"{name}_sd", float, "Its standard deviation."),
+            )
+        ),
+    ),
+)
+
+PREDICTIONS = Table(
+    "predictions",
+    "What each model said of each held-out sample. Compare samples only within one model.",
+    (
+        ITERATION,
+        TOP_GROUPS,
+        Column("chosen", bool, "Whether the iteration's training part picked this j."),
+        Column("sample", str, "The held-out sample."),
+        Column("actual", str, "Its class."),
+        Column("predicted", str, "The class that the model gave."),
+        Column("probability", float, "The model's probability of the positive class."),
+    ),
+)
+
+DISEASE_GROUPS, BEST_GENES, RANDOM_SETS = "disease_groups", "best_genes", "random_sets"
+
+BASELINES = Table(
+    "baselines",
+    "Disease groups beside two baselines without disease knowledge, on the same splits.",
+    (
+        Column(
+            "method",
+            str,
+            f"{DISEASE_GROUPS}; {BEST_GENES}, as many of the best t-test genes; or {RANDOM_SETS} "
+            "of the same sizes, filtered, scored and chosen in the same way.",
+        ),
+        Column(
+            "top_groups",
+            int,
+            "j, or 0 for the j that each training part chose: the performance to report.",
+        ),
+        Column("genes", float, "Genes in the model, mean over iterations."),
+        Column("accuracy", float, "Held-out accuracy, mean over iterations."),
+        Column("auc", float, "Held-out AUC, mean over iterations."),
+        Column("auc_sd", float, "Its standard deviation."),
+        Column("auc_gain", float, "AUC of the disease groups minus this method's, paired."),
+        Column("gain_low", float, "Lower end of its 95% interval, corrected for overlap."),
+        Column("gain_high", float, "Upper end. Above 0 at both ends, disease knowledge helped."),
+    ),
+)
+
+NEW_PREDICTIONS = Table(
+    "new_predictions",
+    "What a stored model says of new samples.",
+    (
+        Column("sample", str, "The sample."),
+        Column("predicted", str, "The class that the model gives."),
+        Column("probability", float, "The model's probability of the positive class."),
+    ),
+)

@@ -1,0 +1,1 @@
+"""Disease gene ranking by a random walk on gene and disease networks."""

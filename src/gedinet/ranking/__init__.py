@@ -1,0 +1,1 @@
+"""Orders groups and genes, and relates them to each other."""
