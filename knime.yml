@@ -1,0 +1,12 @@
+group_id: org.gedinet
+name: gedinet
+version: 0.1.0
+description: GediNET
+long_description: >-
+  Find the known diseases whose genes explain a two-class expression study, with a model,
+  its held-out performance and the patterns in the ranking.
+author: The GediNET developers
+vendor: The GediNET developers
+license_file: LICENSE
+pixi_toml_path: pixi.toml
+extension_module: src/extension

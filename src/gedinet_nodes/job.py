@@ -1,0 +1,73 @@
+"""Run a node's work on a thread of its own, so that Cancel never has to wait for it."""
+
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import CancelledError, Future, wait
+from pathlib import Path
+from typing import Any
+
+import knime.extension as knext
+
+from gedinet_nodes.paths import resolved
+
+_POLL_SECONDS = 0.1
+
+
+class Job:
+    """What a node's ``run`` gets in place of KNIME's context, which stays on KNIME's thread."""
+
+    def __init__(self, context: knext.ExecutionContext) -> None:
+        self._context = context
+        self._workflow = Path(context.get_workflow_data_area_dir()).parent
+        self._state = (0.0, "Starting")
+        self._cancelled = threading.Event()
+        self._notes: list[str] = []
+        self._variables: dict[str, Any] = {}
+
+    def progress(self, share: float, doing: str) -> None:
+        """The core's progress callback. After Cancel it raises, which ends the abandoned work."""
+        if self._cancelled.is_set():
+            raise CancelledError
+        self._state = (min(max(float(share), 0.0), 1.0), doing)
+
+    def warn(self, notes: Iterable[str]) -> None:
+        self._notes += notes
+
+    def set_variables(self, **values: bool | int | float | str | list[str]) -> None:
+        """Publish flow variables, each as ``gedinet_<name>``. Numpy's integers are refused."""
+        self._variables |= {f"gedinet_{name}": value for name, value in values.items()}
+
+    def path(self, text: str, label: str) -> Path:
+        """The file that a path setting names."""
+        return resolved(text, label, self._workflow)
+
+    def finish(self, work: Callable[[], Any]) -> Any:
+        """Return what ``work`` gives, or None as soon as the user cancels.
+
+        Reading a file or compiling the kernel cannot be interrupted, so it is left behind.
+        """
+        outcome: Future[Any] = Future()
+        threading.Thread(target=_settle, args=(outcome, work), daemon=True).start()
+        shown = None
+        while not outcome.done():
+            if shown != self._state:
+                shown = self._state
+                self._context.set_progress(*shown)
+            if self._context.is_canceled():
+                self._cancelled.set()
+                return None
+            wait([outcome], _POLL_SECONDS)
+        outputs = outcome.result()
+        self._context.set_progress(1.0, "Done")
+        self._context.flow_variables.update(self._variables)
+        if self._notes:
+            # A node keeps only its last warning.
+            self._context.set_warning("\n".join(dict.fromkeys(self._notes)))
+        return outputs
+
+
+def _settle(outcome: Future[Any], work: Callable[[], Any]) -> None:
+    try:
+        outcome.set_result(work())
+    except BaseException as error:
+        outcome.set_exception(error)

@@ -1,0 +1,38 @@
+"""Paths in dialogs: full ones, or ones inside the workflow's folder."""
+
+from pathlib import Path
+
+import knime.extension as knext
+
+from gedinet.base.errors import InputError
+
+IN_WORKFLOW = "knime://knime.workflow/"
+PATH_HELP = f"Give a full path, or `{IN_WORKFLOW}data/NAME` for a place inside the workflow."
+
+
+def file_parameter(label: str, help: str, advanced: bool = False) -> knext.LocalPathParameter:
+    """A file to read. Unlike KNIME's own check, a missing file does not stop a workflow loading."""
+    return knext.LocalPathParameter(
+        label, f"{help} {PATH_HELP}", validator=lambda _text: None, is_advanced=advanced
+    )
+
+
+def check_path(text: str, label: str) -> None:
+    """Refuse at configure what `resolved` would refuse. The file may yet be written upstream."""
+    resolved(text, label, Path())
+
+
+def resolved(text: str, label: str, workflow: Path) -> Path:
+    # Windows' "Copy as path" adds the quotes.
+    text = text.strip().strip('"')
+    if not text:
+        raise InputError(f"Open the dialog and fill in '{label}'.")
+    if text.startswith(IN_WORKFLOW):
+        return workflow / text.removeprefix(IN_WORKFLOW)
+    path = Path(text).expanduser() if text[:2] in ("~/", "~\\") else Path(text)
+    # KNIME's Python starts in a folder that the user neither chose nor sees.
+    if not path.is_absolute():
+        raise InputError(
+            f"'{label}' is '{text}'; give a full path, or one that starts with {IN_WORKFLOW}."
+        )
+    return path

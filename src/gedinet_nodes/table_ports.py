@@ -1,0 +1,42 @@
+"""Declared tables as KNIME's ports, schemas and tables."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import knime.extension as knext
+
+from gedinet.base.table import Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_KNIME_TYPES = {str: knext.string, int: knext.int32, float: knext.double, bool: knext.bool_}
+_ARROW_TYPES = {str: "string", int: "int32", float: "float64", bool: "bool"}
+
+
+def output_table(name: str, table: Table) -> Callable[[type], Any]:
+    """An output port whose help explains each column."""
+    columns = "\n".join(f"- `{column.name}`: {column.help}" for column in table.columns)
+    return knext.output_table(name, f"{table.help}\n\n{columns}")
+
+
+def schema(table: Table) -> knext.Schema:
+    return knext.Schema([_KNIME_TYPES[column.kind]() for column in table.columns], table.names)
+
+
+def to_knime(table: Table, frame: pd.DataFrame, row_ids: str | None = None) -> knext.Table:
+    """``frame`` with the types that `schema` promised, even when it is empty.
+
+    NaN and None become missing cells. ``row_ids`` names a column of unique text.
+    """
+    import pyarrow as pa
+
+    def cells(name: str, kind: type) -> pa.Array:
+        # Through numpy, since KNIME refuses the chunks and large strings of Arrow-backed text.
+        return pa.array(frame[name].to_numpy(), _ARROW_TYPES[kind], from_pandas=True)
+
+    columns = {"<RowID>": cells(row_ids, str)} if row_ids else {}
+    columns |= {column.name: cells(column.name, column.kind) for column in table.columns}
+    return knext.Table.from_pyarrow(pa.table(columns))
