@@ -1,0 +1,50 @@
+"""Compare the names of columns and labels as people type them."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+
+from gedinet.base.errors import InputError, listed
+
+_NO_VALUE = {"", "na", "n/a", "nan", "null", "<na>", "#n/a", "?", "-", "--", "---", "."}
+
+
+def name_key(name: object) -> str:
+    """The same for ``Gene Symbol``, ``gene_symbol`` and ``geneSymbol``."""
+    return re.sub(r"[\W_]+", "", str(name).casefold())
+
+
+def label_key(label: str) -> str:
+    """Ignores letter case and spacing, but keeps ER+ and ER- apart. Empty for no value."""
+    key = " ".join(label.casefold().split())
+    return "" if key in _NO_VALUE else re.sub(r"^(-?\d+)[.,]0+$", r"\1", key)
+
+
+def first_named(names: Iterable[str], keys: Sequence[str]) -> int | None:
+    """The place of the name that has the earliest of ``keys``."""
+    places: dict[str, int] = {}
+    for place, name in enumerate(names):
+        places.setdefault(name_key(name), place)
+    return next((places[key] for key in keys if key in places), None)
+
+
+def require_named(names: Collection[str], wanted: str, owner: str) -> int:
+    """The place of the column that the user named."""
+    place = list(names).index(wanted) if wanted in names else None
+    place = first_named(names, [name_key(wanted)]) if place is None else place
+    if place is None:
+        choices = f"choose from {listed(names, 20)}" if len(names) else "it has none to choose"
+        raise InputError(f"{owner} has no column '{wanted}'; {choices}.")
+    return place
+
+
+def split_choices(text: str, known: Collection[str]) -> list[str]:
+    """The keys of labels given with commas between; a ``known`` key may hold commas itself."""
+    tight = {re.sub(" ?, ?", ",", key): key for key in known}
+    pieces, found, start = [label_key(piece) for piece in text.split(",")], [], 0
+    while start < len(pieces):
+        ends = range(len(pieces), start, -1)
+        end = next((e for e in ends if ",".join(pieces[start:e]) in tight), start + 1)
+        joined = ",".join(pieces[start:end])
+        found.append(tight.get(joined, joined))
+        start = end
+    return [key for key in dict.fromkeys(found) if key]

@@ -1,0 +1,114 @@
+"""Bring gene names to one spelling, and tell gene names from other text."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from gedinet.base.errors import listed
+
+# Genes that nearly every assay and list holds. They only show which names are the genes.
+_FAMILIAR = frozenset(
+    """A1BG A2M AAAS AAK1 AAMP ABAT ABCA1 ABL1 ACE ACTB AKT1 ALB APC APOE APP AR ATM B2M BAX BCL2
+    BRAF BRCA1 BRCA2 CASP3 CCND1 CD4 CD44 CDH1 CDK4 CDKN1A CDKN2A CFTR CTNNB1 CXCL8 DDR1 DPM1 EGFR
+    ERBB2 ESR1 FN1 FOS GAPDH HIF1A IDH1 IFNG IGF1 IL1B IL6 IL10 INS JUN KIT KRAS MAPK1 MDM2 MMP9
+    MTOR MYC NFKB1 NOTCH1 PIK3CA PPARG PTEN PTGS2 RB1 RFC2 SOD1 STAT1 STAT3 TGFB1 TLR4 TNF TP53
+    TSPAN6 VEGFA VIM""".split()
+)
+_IDENTIFIER = re.compile(r"ENS[A-Z]*[GT]\d{11}.*|.+_[AS]T|ILMN_\d+|A_\d\d_P\d+|HSA-(MIR|LET)-.+")
+_SYMBOL = re.compile(r"[A-Z][A-Z0-9]{1,9}(-[A-Z0-9]{1,5})?|C\d+orf\d+|[A-Z][a-z]{1,5}\d+[a-z]?")
+_NO_GENE = {"", "-", "--", "---", "?", ".", "N/A", "#N/A", "<NA>", "NULL", "--CONTROL"}
+_ENSEMBL = re.compile(r"(?:GENE:)?(ENS[A-Z]*[GTP]\d{11})(?:\.\d+)?(?:_\d+)?(?:_PAR_Y)?")
+_ENSEMBL_AND_SYMBOL = re.compile(r"ENS[A-Z]*G\d{11}(?:\.\d+)?[|_: ]+([A-Z].*)")
+_SYMBOL_AND_ID = re.compile(r"([A-Z][^|( ]*)(?:\|| ?\()(?:\d+|ENS[A-Z]*G\d{11}[.\d]*)\)?")
+_ENTREZ = re.compile(r"(?:NCBIGENE:|\?\|)?(\d+)(?:\.0)?")
+_SEVERAL = re.compile(r"\s*(?:///|[;,])\s*")
+_MONTH = r"(JAN|FEB|M[AÄ]R|MRZ|MRT|APR|SEP|O[CK]T|NOV|DE[CZ])[A-ZÄ]*\.?"
+_DATE = re.compile(
+    rf"X?\d\d?[-./ ]+{_MONTH}([-./ ]\d{{2,4}})?|(MAR|MRZ|SEPT?|O[CK]T|DE[CZ])[-./ ](0\d|[12]\d|\d,? \d+)"
+    r"|(MAR|SEP)[-./ ]\d|\d{4}-\d\d-\d\d([ T].*)?|\d\d?[-./]\d\d?[-./]\d{2,4}( .*)?"
+)
+_COPY = re.compile(r"(.+?)(?:\.{1,3}\d+| \(#\d+\))")
+_CLONE = re.compile(r"[A-Z]{1,2}\d{5,}|.*-.*\d.*|\d+")
+_DOTTED = re.compile(r"(HLA|MT|NKX\d|KRTAP\d+)\.\w+|\w+\.(AS\d*|IT\d|OT\d|DT)")
+
+
+def symbols_in(cell: str) -> list[str]:
+    """The upper-case genes that a cell names: none, one, or several as in ``A /// B``."""
+    text = cell.strip().upper()
+    if text.isalnum():
+        return [text]
+    if _DATE.fullmatch(text):
+        return [text]
+    found = (_plain(part) for part in _SEVERAL.split(text) if part not in _NO_GENE)
+    return list(dict.fromkeys(found))
+
+
+def _plain(name: str) -> str:
+    for pattern in (_ENSEMBL, _ENSEMBL_AND_SYMBOL, _SYMBOL_AND_ID, _ENTREZ):
+        if match := pattern.fullmatch(name):
+            return match[1]
+    return name
+
+
+def spread(cells: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:
+    """One entry for each gene of each cell: the cell's place, and the gene."""
+    found = [symbols_in(cell) for cell in cells]
+    places = np.repeat(np.arange(len(found)), [len(genes) for genes in found])
+    return places, np.array([gene for genes in found for gene in genes], object)
+
+
+def restore_names(genes: np.ndarray) -> tuple[np.ndarray, list[str]]:
+    """Undo what R, pandas and KNIME do to column names: ``HLA.A``, ``TP53.1``, ``TP53 (#1)``."""
+    present = set(genes)
+    changes = {}
+    for gene in present:
+        if "." not in gene and "#" not in gene:
+            continue
+        copy = _COPY.fullmatch(gene)
+        if _DOTTED.fullmatch(gene):
+            changes[gene] = gene.replace(".", "-")
+        elif copy and copy[1] in present and not _CLONE.fullmatch(copy[1]):
+            changes[gene] = copy[1]
+    if not changes:
+        return genes, []
+    shown = listed((f"{old} as {new}" for old, new in sorted(changes.items())), 3)
+    note = f"Gene names that a program had rewritten were read as they were before: {shown}."
+    return np.array([changes.get(gene, gene) for gene in genes], object), [note]
+
+
+def dates_among(genes: Iterable[str]) -> list[str]:
+    """Names that a spreadsheet made of symbols such as MARCH1 and SEPT2."""
+    distinct = list(dict.fromkeys(genes))
+    numbers = [gene for gene in distinct if gene.isdecimal()]
+    dates = [gene for gene in distinct if not gene.isalnum() and _DATE.fullmatch(gene)]
+    if len(numbers) < len(distinct) / 2:  # among symbols, these count days since 1900
+        dates += [gene for gene in numbers if len(gene) == 5 and 36_000 < int(gene) < 50_000]
+    return dates
+
+
+def dates_note(dates: list[str], owner: str) -> str:
+    return (
+        f"A spreadsheet seems to have turned gene symbols of {owner} into dates: "
+        f"{listed(dates, 30)}. They match no gene, since 1-Mar may be MARCH1 or MARC1; restore "
+        "them in the file."
+    )
+
+
+def familiar_count(names: Iterable[str]) -> int:
+    """How many distinct names are well-known human gene symbols."""
+    return len(_FAMILIAR.intersection(name.upper() for name in names))
+
+
+def identifier_share(names: Iterable[str]) -> float:
+    """The share of names that are Ensembl ids or the probe ids of common arrays."""
+    return _share([_IDENTIFIER.fullmatch(name.upper()) for name in names])
+
+
+def symbol_share(names: Iterable[str]) -> float:
+    """The share of names that are spelled as gene symbols or Entrez ids are."""
+    return _share([_SYMBOL.fullmatch(name) or name.isdecimal() for name in names])
+
+
+def _share(found: list[object]) -> float:
+    return sum(map(bool, found)) / max(len(found), 1)

@@ -1,0 +1,104 @@
+"""Split delimited text into cells."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gedinet.base.errors import InputError
+from gedinet.formats.grid import Grid, row_blocks
+
+_SAMPLED_LINES = 60
+
+
+def split_text(texts: Iterable[str], name: str, separator: str = "") -> Grid:
+    """Split blocks of whole lines, by ``separator`` or else by the one that they show."""
+    texts = iter(texts)
+    first = next(texts, "")
+    separator = separator or find_separator(first)
+    return Grid.from_blocks(_blocks(chain([first], texts), separator, name), name)
+
+
+def find_separator(text: str) -> str:
+    """Tabs if most lines have one; else the mark that gives most lines the same length."""
+    filled = (line for line in io.StringIO(text) if line.strip(' \t\n,;"') and line[0] != "#")
+    lines = [line[:20_000] for line in islice(filled, _SAMPLED_LINES)]
+    if 2 * sum("\t" in line for line in lines) >= len(lines):
+        return "\t"
+
+    def agreement(separator: str) -> int:
+        rows = (next(csv.reader([s], delimiter=separator, skipinitialspace=True)) for s in lines)
+        widths = [len(row) for row in rows if len(row) > 1]
+        if 2 * len(widths) < len(lines):
+            return 0
+        was_cut = len(lines[-1]) == 20_000
+        return len(widths) if was_cut else max(Counter(widths).values())
+
+    # On a tie the semicolon wins, as the commas are then decimal marks.
+    best = max(";,|", key=agreement)
+    if agreement(best):
+        return best
+    if any("\t" in line for line in lines):
+        return "\t"
+    return " " if 2 * agreement(" ") > len(lines) else ","
+
+
+def split_lines(text: str, separator: str) -> pa.ListArray:
+    """Split at every separator, whatever the quotes, and leave blank lines out."""
+    lines = pc.split_pattern(pa.array([text]), "\n").values
+    filled = pc.match_substring_regex(lines, f'[^\\s\\xa0"{separator}]')
+    return pc.split_pattern(lines.filter(filled), separator)
+
+
+def without_quotes(rows: pa.ListArray) -> pa.ListArray:
+    return pa.ListArray.from_arrays(rows.offsets, pc.ascii_trim(rows.values, '" '))
+
+
+def _blocks(texts: Iterator[str], separator: str, name: str) -> Iterator[pa.ListArray]:
+    """Arrow splits the text until a quote matters; from there the csv module reads on."""
+    for text in texts:
+        rows = split_lines(text, separator)
+        if separator == " " or ('"' in text and _quotes_matter(rows.values)):
+            yield from row_blocks(_quoted_rows(chain([text], texts), separator, name))
+        else:
+            yield without_quotes(rows) if '"' in text else rows
+
+
+def _quotes_matter(cells: pa.Array) -> bool:
+    quoted = cells.filter(pc.match_substring(cells, '"'))
+    return not pc.all(pc.match_substring_regex(quoted, '^ *"[^"]*" *$'), min_count=0).as_py()
+
+
+def _quoted_rows(texts: Iterator[str], separator: str, name: str) -> Iterator[list[str]]:
+    lines = chain.from_iterable(map(io.StringIO, texts))
+    if separator == " ":
+        lines = chain(line.strip() + "\n" for line in lines)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    done = width = 0
+    try:
+        for row in reader:
+            if reader.line_num > done + 1 or (row and row[-1].endswith("\n")):
+                _require_no_swallowed_row(row, separator, width)
+            done, width = reader.line_num, len(row) or width
+            yield row
+    except csv.Error as error:
+        raise InputError(
+            f'Line {done + 1} of {name} opens a quotation mark (") that it does not close; '
+            "close or remove it."
+        ) from error
+
+
+def _require_no_swallowed_row(row: list[str], separator: str, width: int) -> None:
+    """A cell may hold a line break, but not whole rows of the table."""
+    for cell in row:
+        later = cell.split("\n")[1:]
+        if later and len(row) != width and separator in cell:
+            raise csv.Error
+        if sum(line.count(separator) >= max(width - 1, 1) for line in later) > (width < 3):
+            raise csv.Error
+        if width == 2 and later and separator in later[0] and not later[-1]:
+            raise csv.Error

@@ -1,0 +1,89 @@
+"""Rows of text cells, held in Arrow so that millions of them cost no Python objects."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gedinet.formats import limits
+
+_ROWS = pa.list_(pa.string())
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Blocks of rows, which may differ in length. No row is blank."""
+
+    blocks: tuple[pa.ListArray, ...]
+
+    @classmethod
+    def from_blocks(cls, blocks: Iterable[pa.ListArray], name: str) -> Grid:
+        kept, cells = [], 0
+        for block in blocks:
+            cells += len(block.values)
+            limits.require_at_most(cells, limits.CELLS, "cells", name)
+            if len(block):
+                kept.append(block)
+        return cls(tuple(kept))
+
+    @classmethod
+    def from_rows(cls, rows: Iterable[Sequence[str]], name: str) -> Grid:
+        return cls.from_blocks(row_blocks(rows), name)
+
+    def __len__(self) -> int:
+        return sum(map(len, self.blocks))
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        parts = [block.value_lengths().to_numpy() for block in self.blocks]
+        return np.concatenate(parts) if parts else np.zeros(0, int)
+
+    def row(self, row: int) -> list[str]:
+        for block in self.blocks:
+            if row < len(block):
+                return tidy(block[row].values).to_pylist()
+            row -= len(block)
+        raise IndexError(row)
+
+    def head(self, rows: int, cells: int = 200_000) -> list[list[str]]:
+        """The first rows; fewer of them, but at least ten, if they are long."""
+        fitting = int(np.searchsorted(np.cumsum(self.lengths[:rows]), cells))
+        return [self.row(row) for row in range(min(max(fitting, 10), rows, len(self)))]
+
+    def column(self, column: int) -> pa.ChunkedArray:
+        """Empty text where a row is too short."""
+        parts = []
+        for block in self.blocks:
+            offsets = block.offsets.to_numpy()
+            places = offsets[:-1] + column
+            taken = block.values.take(pa.array(places, mask=places >= offsets[1:]))
+            parts.append(tidy(taken.fill_null("")))
+        return pa.chunked_array(parts, pa.string())
+
+    def keeping(self, wanted: np.ndarray) -> Grid:
+        masks = np.split(wanted, np.cumsum([len(block) for block in self.blocks])[:-1])
+        pairs = zip(self.blocks, masks, strict=False)
+        return Grid(tuple(b if m.all() else b.filter(m) for b, m in pairs if m.any()))
+
+    def from_row(self, first: int) -> Grid:
+        return self.keeping(np.arange(len(self)) >= first)
+
+
+def row_blocks(rows: Iterable[Sequence[str]]) -> Iterable[pa.ListArray]:
+    filled = (row for row in rows if any(map(str.strip, row)))
+    while first := next(filled, None):
+        yield pa.array([first, *islice(filled, 200_000 // len(first))], _ROWS)
+
+
+def tidy(cells: pa.Array) -> pa.Array:
+    """Drop surrounding spaces, and the apostrophe that keeps text from being a formula."""
+    cells = pc.utf8_trim(cells, " \t\n\r\xa0\u200b\ufeff\u202f\u3000")
+    if pc.any(pc.starts_with(cells, "'")).as_py():
+        cells = pc.replace_substring_regex(cells, "^'([-=+@])", r"\1")
+    return cells

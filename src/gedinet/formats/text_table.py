@@ -1,0 +1,142 @@
+"""Read any table, delimited or a workbook, as text cells under a header."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gedinet.base.errors import InputError
+from gedinet.data.names import name_key
+from gedinet.formats.delimited import split_text
+from gedinet.formats.files import InputFile, PathLike, find_file, first_text, text_blocks
+from gedinet.formats.grid import Grid
+from gedinet.formats.workbook import is_workbook, read_workbook
+
+_NUMBER = re.compile(r"[-+]?[\d.,]*\d([eE][-+]?\d+)?")
+_COMMENT = r"^#($|[^NDVR]|.[^/AIUE])"  # but not #N/A, #DIV/0! and the like
+
+
+@dataclass(frozen=True)
+class TextTable:
+    """Cells are trimmed text, never missing: an absent cell is empty."""
+
+    name: str
+    header: list[str]
+    body: Grid
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.body)
+
+    def column(self, place: int) -> np.ndarray:
+        codes, distinct = self.coded(place)
+        return distinct[codes]
+
+    def coded(self, place: int) -> tuple[np.ndarray, np.ndarray]:
+        """A column as codes into its distinct cells, which is quick for long tables."""
+        encoded = self.body.column(place).combine_chunks().dictionary_encode()
+        return encoded.indices.to_numpy(), encoded.dictionary.to_numpy(zero_copy_only=False)
+
+    def frame(self) -> pd.DataFrame:
+        columns = {place: self.column(place) for place in range(len(self.header))}
+        return pd.DataFrame(columns, dtype=object).set_axis(self.header, axis=1)
+
+    def without_header(self) -> "TextTable":
+        """For a table whose first row turns out to be data; columns are numbered from 1."""
+        first = pa.array([self.header], pa.list_(pa.string()))
+        numbers = [str(place + 1) for place in range(len(self.header))]
+        return replace(self, header=numbers, body=Grid((first, *self.body.blocks)))
+
+    def require_no_long_row(self) -> None:
+        """Cells beyond the header mean that a separator inside a name has shifted the row."""
+        width = len(self.header)
+        long = self.body.keeping(self.body.lengths > width)
+        for block in long.blocks:
+            beyond = pc.list_slice(block, width)
+            filled = pc.not_equal(pc.utf8_trim_whitespace(beyond.flatten()), "")
+            if pc.any(filled).as_py():
+                row = block[pc.list_parent_indices(beyond).filter(filled)[0].as_py()].as_py()
+                raise InputError(
+                    f"The row that starts '{row[0][:60]}' in {self.name} has {len(row):,} cells "
+                    f"but the header has {width:,}; put quotes around cells that hold the "
+                    "separator, or complete the header."
+                )
+
+
+def read_table(source: PathLike | InputFile, known: Collection[str] = ()) -> TextTable:
+    """Read a table, skipping titles, comments and blank rows.
+
+    ``known`` are column names that mark the header, in any case and spacing. The header of R's
+    ``write.table``, which is one cell short, gets an empty first name.
+    """
+    file = source if isinstance(source, InputFile) else find_file(source)
+    grid, notes = read_grid(file)
+    return replace(table_of(grid, file.name, known), notes=tuple(notes))
+
+
+def read_grid(file: InputFile) -> tuple[Grid, list[str]]:
+    if is_workbook(file):
+        return read_workbook(file)
+    first_text(file)
+    return split_text(text_blocks(file), file.name), []
+
+
+def table_of(grid: Grid, name: str, known: Collection[str] = ()) -> TextTable:
+    if not len(grid):
+        raise InputError(f"{name} is empty; give a file with a table in it.")
+    comments = pc.match_substring_regex(grid.column(0), _COMMENT).to_numpy()
+    # The last of the opening comments may be the header.
+    skipped = max(int(np.argmin(comments)) - 1, 0)
+    head = grid.from_row(skipped).head(100)
+    place, is_short = _find_header(head, {name_key(word) for word in known})
+    header = [""] * is_short + head[place]
+    header[0] = header[0].lstrip("# ")
+    body = grid.keeping(~comments & (np.arange(len(grid)) > skipped + place))
+    while len(header) > 1 and not header[-1] and _is_blank(body, len(header) - 1):
+        header.pop()
+    return TextTable(name, header, body)
+
+
+def is_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell) is not None
+
+
+def _is_blank(body: Grid, column: int) -> bool:
+    return not pc.any(pc.not_equal(body.column(column), "")).as_py()
+
+
+def _find_header(head: list[list[str]], known: set[str]) -> tuple[int, bool]:
+    """The first row that is as wide as the table, and whether it lacks the first name."""
+    extents = [max((i + 1 for i, cell in enumerate(row) if cell), default=0) for row in head]
+    later = Counter(extent for extent in extents[len(head) // 3 :] if extent > 1)
+    width = max(later, key=lambda extent: (later[extent], extent), default=1)
+
+    def marks(row: list[str]) -> int:
+        return sum(name_key(cell) in known for cell in row[:50] + row[50:][-50:])
+
+    def heads(place: int) -> bool:
+        """Whether a row is plainly a header: it has known names, or words above numbers."""
+        row, below = head[place][1:200], head[min(place + 1, len(head) - 1)][1:200]
+        has_words = not any(map(is_number, row)) and any(map(is_number, below))
+        return has_words or marks(head[place]) > 0
+
+    for place, row in enumerate(head[:-1]):
+        filled = sum(map(bool, row))
+        if row[0].startswith("#") and (extents[place] != width or heads(place + 1)):
+            continue
+        if width > 3 and extents[place] == width - 1 and filled > width / 2:
+            lengths = {len(other) for other in head[place + 1 :]}
+            if len(row) < min(lengths) or not heads(place + 1):
+                return place, len(row) + 1 in lengths and len(row) not in lengths
+        if len(row) == filled == width - 1 and not heads(place + 1) and (filled > 1 or marks(row)):
+            return place, True
+        # Two cells above a table of two columns may be a title with a comma in it.
+        outranked = width <= 3 and not marks(row) and marks(head[place + 1]) > 1
+        if extents[place] >= width and filled >= max(width / 2, 1) and not outranked:
+            return place, False
+    return 0, False
