@@ -1,0 +1,109 @@
+"""The look that every plot shares.
+
+A figure is plotly's plain dictionary: building plotly's objects would take longer than all the
+rest of the report. `Plot.to_plotly` makes the object, for a notebook.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+Figure = dict[str, Any]
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
+SKY, PINK, YELLOW = "#56B4E9", "#CC79A7", "#F0E442"
+INK, MUTED, FAINT, GRID = "#1c2733", "#5b6875", "#aeb8c2", "#e9edf1"
+PALETTE = (BLUE, VERMILION, GREEN, ORANGE, SKY, PINK, INK, YELLOW)
+SYMBOLS = ("circle", "diamond", "square", "triangle-up", "triangle-down", "cross", "x")
+POSITIVE, NEGATIVE = VERMILION, BLUE
+DIVERGING = [[0, "#08467d"], [0.25, "#67a9cf"], [0.5, "#f7f7f7"], [0.75, "#f1a060"], [1, "#a33b00"]]
+
+_AXIS = {
+    "automargin": True,
+    "gridcolor": GRID,
+    "linecolor": FAINT,
+    "tickcolor": FAINT,
+    "zeroline": False,
+    "title": {"standoff": 10, "font": {"size": 13}},
+}
+TEMPLATE = {
+    "layout": {
+        "font": {"family": "Arial, Helvetica, sans-serif", "size": 12, "color": INK},
+        "colorway": PALETTE,
+        "paper_bgcolor": "white",
+        "plot_bgcolor": "white",
+        "margin": {"l": 20, "r": 20, "t": 30, "b": 20},
+        "hovermode": "closest",
+        "hoverlabel": {"bgcolor": "white", "font": {"color": INK}, "align": "left"},
+        "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
+        "xaxis": _AXIS | {"showline": True, "ticks": "outside"},
+        "yaxis": _AXIS | {"ticklabelstandoff": 5},
+    }
+}
+
+# Plotly reads tags in any label, $…$ as mathematics and %{…} as a template's field.
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "$": "&#36;", "%": "&#37;"})
+_CONTROLS = re.compile("[\x00-\x1f\ufffe\uffff]")
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    """A figure with its words. ``name`` names its SVG file; ``half`` lets two share a row."""
+
+    name: str
+    title: str
+    caption: str
+    figure: Any
+    half: bool = False
+
+    def to_plotly(self) -> Any:
+        import plotly.graph_objects as go
+
+        title = {"text": plain(self.title), "x": 0.01, "y": 1, "yanchor": "top", "pad": {"t": 12}}
+        return go.Figure(self.figure).update_layout(title=title, margin_t=80)
+
+
+def figure(traces: list[dict[str, Any]], height: int = 360, **layout: Any) -> Figure:
+    return {"data": traces, "layout": {"template": TEMPLATE, "height": height, **layout}}
+
+
+def axis(title: str, **details: Any) -> dict[str, Any]:
+    return {"title": {"text": title}, **details}
+
+
+def named_rows(names: Any, width: int = 44) -> dict[str, Any]:
+    """A y axis whose rows 0, 1, … carry users' names from the top down."""
+    labels = [plain(name, width) for name in names]
+    return {
+        "tickvals": list(range(len(labels))),
+        "ticktext": labels,
+        "range": [len(labels) - 0.5, -0.5],
+        "showgrid": False,
+    }
+
+
+def reference_line(x0: float, y0: float, x1: float, y1: float, **refs: str) -> dict[str, Any]:
+    line = {"color": FAINT, "width": 1, "dash": "dash"}
+    ends = {"x0": x0, "y0": y0, "x1": x1, "y1": y1}
+    return {"type": "line", "layer": "below", "line": line, **ends, **refs}
+
+
+def colour_bar(title: str, **details: Any) -> dict[str, Any]:
+    size = {"thickness": 12, "lenmode": "pixels", "len": 200, "outlinewidth": 0}
+    return {"title": {"text": title, "side": "right"}, "y": 1, "yanchor": "top", **size, **details}
+
+
+def translucent(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def plain(text: object, width: int | None = None) -> str:
+    """Users' text as a plotly label that stays text, cut to ``width`` characters."""
+    label = _CONTROLS.sub(" ", str(text))
+    if width is not None and len(label) > width:
+        label = label[: width - 1].rstrip() + "…"
+    return label.translate(_ENTITIES)
