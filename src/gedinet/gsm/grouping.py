@@ -1,6 +1,8 @@
 """G: match the groups to the genes that a study measured."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -26,6 +28,11 @@ class GroupedStudy:
     listed: np.ndarray
     gene_of_feature: np.ndarray
     notes: tuple[str, ...]
+
+    @cached_property
+    def gene_codes(self) -> np.ndarray:
+        """A number for each feature, the same for the probes of one gene."""
+        return pd.factorize(self.study.genes)[0]
 
     def table(self) -> pd.DataFrame:
         return MATCHED.frame(
@@ -64,4 +71,4 @@ def gene_lists(groups: Groups, wanted: np.ndarray | None = None) -> list[str]:
     wanted = np.ones(len(groups.members), bool) if wanted is None else wanted
     genes = groups.genes[groups.members[wanted]].tolist()
     ends = np.concatenate([[0], np.cumsum(wanted)])[groups.starts].tolist()
-    return [";".join(genes[start:end]) for start, end in zip(ends, ends[1:], strict=False)]
+    return [";".join(genes[start:end]) for start, end in pairwise(ends)]

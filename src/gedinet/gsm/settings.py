@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from gedinet.base.errors import InputError, listed
-from gedinet.base.setting import Checked, Setting, setting
+from gedinet.base.setting import Checked, Setting, declared, setting
 
 SCORE_METRICS = (
     "accuracy",
@@ -247,6 +247,16 @@ class Settings(Checked):
                 f"{self.max_groups} are tried; raise 'Most groups to try' (--max-groups)."
             )
         score_weights(self.score)
+
+    @property
+    def forest(self) -> dict[str, Any]:
+        """The arguments that every forest of the run is grown with."""
+        balanced = self.balance == "bootstrap"
+        return {"trees": self.trees, "criterion": self.criterion, "balanced": balanced}
+
+    def taking(self, other: Settings, stage: str) -> Settings:
+        """These settings, with those of one stage taken from ``other``."""
+        return replace(self, **{name: getattr(other, name) for name in declared(self, stage)})
 
     @classmethod
     def preset(cls, name: str = "default", **changes: Any) -> Settings:

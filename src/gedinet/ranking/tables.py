@@ -3,6 +3,8 @@
 from gedinet.base.table import Column, Table
 from gedinet.gsm.tables import GENES_OF_GROUP, GROUP, SIZE
 
+FINDING_LEVEL = 0.05
+
 RANK = Column("rank", float, "1 is best; ties share their mean rank.")
 RRA_SCORE = Column(
     "rra_score",
@@ -30,7 +32,7 @@ GROUPS = Table(
         ),
         Column("p_value", float, "How often shuffled labels give as much evidence."),
         Column("q_value", float, "The same, allowing for all the groups tested."),
-        Column("finding", bool, "Whether the q-value is under 0.05."),
+        Column("finding", bool, f"Whether the q-value is under {FINDING_LEVEL}."),
         Column("direction", str, "up, down or mixed: its leading genes in the positive class."),
         Column("leading_genes", str, "The genes that carry the evidence, strongest first."),
         Column("repeats", str, "A better group with nearly the same genes, if there is one."),

@@ -1,0 +1,72 @@
+"""Spread independent tasks over threads, or over any other executor."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable
+from concurrent import futures
+from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
+
+from gedinet.base.errors import InputError
+from gedinet.base.progress import Progress
+
+Shared = TypeVar("Shared")
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+
+_POLL_SECONDS = 0.2
+_thread = threading.local()
+
+
+def checkpoint() -> None:
+    """Called by a task now and then; ends it if its run has been given up."""
+    stop = getattr(_thread, "stop", None)
+    if stop is not None and stop.is_set():
+        raise futures.CancelledError
+
+
+def spread(
+    task: Callable[[Shared, Item], Outcome],
+    shared: Shared,
+    items: Iterable[Item],
+    *,
+    jobs: int,
+    executor: futures.Executor | None,
+    progress: Progress,
+    doing: str,
+) -> list[Outcome]:
+    """Return ``task(shared, item)`` for each item, in order.
+
+    Without an executor, ``jobs`` threads do the work; 0 means one for each core.
+    """
+    if jobs < 0:
+        raise InputError(f"Jobs is {jobs}; give the number of threads, or 0 for all cores.")
+    stop = threading.Event()
+    pool = executor or futures.ThreadPoolExecutor(
+        jobs or _cores(), initializer=lambda: setattr(_thread, "stop", stop)
+    )
+    started: list[futures.Future[Outcome]] = []
+    try:
+        # One BLAS thread a task keeps sums, and so results, the same on any number of cores.
+        with threadpool_limits(1):
+            started.extend(pool.submit(task, shared, item) for item in items)
+            for done, future in enumerate(started):
+                progress(done / len(started), doing)
+                while not futures.wait([future], _POLL_SECONDS).done:
+                    progress(done / len(started), doing)
+                future.result()
+        return [future.result() for future in started]
+    finally:
+        stop.set()
+        for future in started:
+            future.cancel()
+        if executor is None:
+            pool.shutdown(wait=False)
+
+
+def _cores() -> int:
+    # A scheduler such as Slurm grants fewer cores than the machine has.
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -1,0 +1,86 @@
+"""The tests that pick the genes worth scoring."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from gedinet.forest.compiled import kernel
+from gedinet.gsm.settings import Settings
+
+LEVENE_LEVEL = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class GeneTests:
+    """One value a feature. ``t`` is Student's, or Welch's where Levene's test finds the
+    spreads unequal; ``levene_t`` is the signed root of Levene's mean-centred statistic."""
+
+    t: np.ndarray
+    p: np.ndarray
+    welch_t: np.ndarray
+    levene_t: np.ndarray
+    samples: int
+
+    def levene_p(self) -> np.ndarray:
+        return _two_sided(self.levene_t, self.samples - 2)
+
+
+def run_tests(values: np.ndarray, positive: np.ndarray) -> GeneTests:
+    """Test each row of features × samples; a constant feature gets p = 1."""
+    sizes = np.array([[(~positive).sum()], [positive.sum()]])
+    means, squares, spreads = _class_moments(values, positive)
+    pooled_df = len(positive) - 2
+
+    def student(means: np.ndarray, squares: np.ndarray) -> np.ndarray:
+        return _ratio(means[1] - means[0], squares.sum(axis=0) / pooled_df * (1 / sizes).sum())
+
+    levene_t = student(spreads, np.maximum(squares - sizes * spreads**2, 0))
+    unequal = np.abs(levene_t) > special.stdtrit(pooled_df, 1 - LEVENE_LEVEL / 2)
+    errors = squares / (sizes - 1) / sizes
+    welch_t = _ratio(means[1] - means[0], errors.sum(axis=0))
+    df, errors = np.full(len(values), float(pooled_df)), errors[:, unequal]
+    df[unequal] = errors.sum(axis=0) ** 2 / (errors**2 / (sizes - 1)).sum(axis=0)
+    t = np.where(unequal, welch_t, student(means, squares))
+    return GeneTests(t, _two_sided(t, df), welch_t, levene_t, len(positive))
+
+
+def passing_features(tests: GeneTests, usable: np.ndarray, settings: Settings) -> np.ndarray:
+    """The features that the filter keeps, ascending."""
+    p = tests.p if settings.filter_test == "t_test" else tests.levene_p()
+    passing = usable & (p < settings.filter_p) if settings.filter_p < 1 else usable
+    return np.sort(best_first(p, np.flatnonzero(passing))[: settings.filter_genes])
+
+
+def best_first(p: np.ndarray, features: np.ndarray) -> np.ndarray:
+    return features[np.argsort(p[features], kind="stable")]
+
+
+def _ratio(difference: np.ndarray, variance: np.ndarray) -> np.ndarray:
+    # The floor keeps a gene that is constant within each class finite, and still first.
+    return difference / np.sqrt(np.maximum(variance, 1e-24))
+
+
+def _two_sided(t: np.ndarray, df: np.ndarray | int) -> np.ndarray:
+    return 2 * special.stdtr(df, -np.abs(t))
+
+
+@kernel
+def _class_moments(values: np.ndarray, positive: np.ndarray) -> np.ndarray:
+    """Mean, sum of squared deviations and mean absolute deviation: 3 × classes × features."""
+    moments = np.empty((3, 2, len(values)))
+    for side in range(2):
+        samples = np.nonzero(positive == side)[0]
+        for feature in range(len(values)):
+            row = values[feature]
+            mean = squares = spread = 0.0
+            for sample in samples:
+                mean += row[sample]
+            mean /= len(samples)
+            for sample in samples:
+                squares += (row[sample] - mean) ** 2
+                spread += abs(row[sample] - mean)
+            moments[0, side, feature] = mean
+            moments[1, side, feature] = squares
+            moments[2, side, feature] = spread / len(samples)
+    return moments

@@ -1,0 +1,137 @@
+"""Monte Carlo splits that keep both classes on each side and a subject on one."""
+
+import math
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from gedinet.base.errors import InputError
+from gedinet.data.normalisation import smaller_class
+from gedinet.data.study import Study
+from gedinet.gsm.settings import Settings
+
+MIN_SUBJECTS = 4
+WHOLE_STUDY = 0
+"""The number of the split that trains on every sample. Iterations count from 1."""
+
+_NEGATIVE, _POSITIVE, _BOTH = 1, 2, 3
+
+
+class Draw(IntEnum):
+    """What a random stream is for, so that no use of chance disturbs another."""
+
+    BALANCE = 0
+    OUTER_SPLIT = 1
+    SCORING = 2
+    CHOICE_OF_J = 3
+    MODEL = 4
+    RANDOM_SETS = 5
+
+
+def stream(settings: Settings, split: int, draw: Draw) -> np.random.Generator:
+    return np.random.default_rng([settings.seed, split, draw])
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """Ascending sample indices. Balancing may leave a sample on neither side."""
+
+    number: int
+    train: np.ndarray
+    test: np.ndarray
+
+
+def require_enough_subjects(study: Study) -> None:
+    for name, side in ((study.positive_name, True), (study.negative_name, False)):
+        subjects = study.subjects[study.positive == side]
+        count = len(np.unique(subjects))
+        if count < MIN_SUBJECTS:
+            unit = "samples" if count == len(subjects) else "subjects"
+            raise InputError(
+                f"Class '{name}' has too few {unit} ({count}); at least {MIN_SUBJECTS} are needed "
+                "in each class, as one is held out to test, one to score and two to learn from."
+            )
+
+
+def outer_splits(study: Study, settings: Settings) -> tuple[Split, ...]:
+    require_enough_subjects(study)
+    samples = np.arange(len(study.samples))
+    if settings.balance == "before_split":
+        fewer = smaller_class(study.positive)
+        limit = 2 * fewer + 1 if len(samples) - fewer > 2 * fewer else fewer + 1
+        samples = _cut_classes(study, samples, limit, stream(settings, 0, Draw.BALANCE))
+    splits = []
+    for number in range(1, settings.iterations + 1):
+        rng = stream(settings, number, Draw.OUTER_SPLIT)
+        held = held_out(
+            study.positive[samples], study.subjects[samples], settings.test_share, rng, spare=3
+        )
+        train = samples[~held]
+        if settings.balance == "training":
+            train = _cut_classes(study, train, smaller_class(study.positive[train]), rng)
+        splits.append(Split(number, train, samples[held]))
+    return tuple(splits)
+
+
+def whole_study(study: Study) -> Split:
+    return Split(WHOLE_STUDY, np.arange(len(study.samples)), np.arange(0))
+
+
+def held_out(
+    positive: np.ndarray,
+    subjects: np.ndarray,
+    share: float,
+    rng: np.random.Generator,
+    *,
+    spare: int,
+) -> np.ndarray:
+    """Mark the samples of ``share`` of the subjects, rounded up.
+
+    Subjects are stratified by the classes that they give. Each class has a held-out subject
+    and keeps at least ``spare`` others.
+    """
+    _, subject = np.unique(subjects, return_inverse=True)
+    kinds = np.zeros(subject.max() + 1, np.int64)
+    np.bitwise_or.at(kinds, subject, np.where(positive, _POSITIVE, _NEGATIVE))
+    # Systematic sampling: subjects of each kind lie evenly along one queue.
+    place = np.empty(len(kinds))
+    for kind in (_NEGATIVE, _POSITIVE, _BOTH):
+        count = (kinds == kind).sum()
+        place[kinds == kind] = (rng.permutation(count) + rng.random()) / max(count, 1)
+    queue = np.argsort(place).tolist()
+    gives = {side: (kinds & side) > 0 for side in (_NEGATIVE, _POSITIVE)}
+    room = {side: int(given.sum()) - spare for side, given in gives.items()}
+    held, wanted = np.zeros(len(kinds), bool), math.ceil(round(share * len(kinds), 9))
+
+    def hold(one: int) -> bool:
+        sides = [side for side in room if gives[side][one]]
+        if held[one] or any(room[side] < 1 for side in sides):
+            return False
+        held[one] = True
+        for side in sides:
+            room[side] -= 1
+        return True
+
+    for given in gives.values():
+        if not (held & given).any():
+            any(hold(one) for one in queue if given[one])
+    missing = wanted - int(held.sum())
+    for one in queue:
+        if missing <= 0:
+            break
+        missing -= hold(one)
+    return held[subject]
+
+
+def _cut_classes(
+    study: Study, samples: np.ndarray, limit: int, rng: np.random.Generator
+) -> np.ndarray:
+    """Keep at most ``limit`` samples of each class, from as many subjects as possible."""
+    kept = []
+    for side in (False, True):
+        shuffled = rng.permutation(samples[study.positive[samples] == side])
+        repeat = np.ones(len(shuffled), bool)
+        repeat[np.unique(study.subjects[shuffled], return_index=True)[1]] = False
+        kept.append(shuffled[np.argsort(repeat, kind="stable")[:limit]])
+    return np.sort(np.concatenate(kept))
