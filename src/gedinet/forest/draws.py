@@ -1,0 +1,62 @@
+"""All of a forest's luck, as a function of the seed, the tree and the path to a node.
+
+No draw depends on what was drawn or grown before it, so any branch, tree or set can be skipped.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from gedinet.forest.compiled import inlined, kernel
+from gedinet.forest.simd import at
+
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_MULTIPLIER = np.uint64(6364136223846793005)
+
+
+@inlined
+def child_key(key: int, branch: int) -> int:
+    """Output number ``branch`` of SplitMix64 (Steele, Lea and Flood 2014) seeded with ``key``."""
+    mixed = np.uint64(key) + np.uint64(branch + 1) * _GOLDEN
+    mixed = (mixed ^ mixed >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ mixed >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return np.int64(mixed ^ mixed >> np.uint64(31))
+
+
+@inlined
+def _below(bits: int, bound: int) -> int:
+    return np.int64((np.uint64(bits) >> np.uint64(32)) * np.uint64(bound) >> np.uint64(32))
+
+
+@inlined
+def draw_features(key: int, size: int, count: int, pool: Any, drawn: Any) -> None:
+    """Write the first ``count`` of a shuffle of ``range(size)`` to ``drawn`` (Fisher and Yates).
+
+    ``pool`` points at 0, 1, 2 and so on, and is left that way.
+    """
+    state = np.uint64(key)
+    for turn in range(count):
+        pick = turn + _below(state, size - turn)
+        drawn[turn] = pool[pick]
+        pool[pick] = pool[turn]
+        state = state * _MULTIPLIER + _GOLDEN
+    for turn in range(count):
+        pool[drawn[turn]] = drawn[turn]
+
+
+@kernel
+def draw_bootstraps(
+    seed: int, positives: int, each_class: int, copies: np.ndarray, keys: np.ndarray
+) -> None:
+    """Fill ``copies`` (trees x samples, zeroed; positives first) and each tree's root key.
+
+    A tree draws ``each_class`` samples from each class or, if that is 0, as many as there are.
+    """
+    samples = copies.shape[1]
+    for tree in range(len(keys)):
+        key = child_key(child_key(seed, 0), tree)
+        keys[tree], stream, counts = child_key(key, 0), child_key(key, 1), at(copies, tree)
+        for turn in range(2 * each_class if each_class else samples):
+            low = positives if each_class and turn >= each_class else 0
+            high = positives if turn < each_class else samples
+            counts[low + _below(child_key(stream, turn), high - low)] += 1

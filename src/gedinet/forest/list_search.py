@@ -1,0 +1,103 @@
+"""The best cut of one feature, for a node held as a list of samples. Nothing is sorted."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gedinet.forest.compiled import inlined
+from gedinet.forest.criteria import NO_CUT, Rule, gini_gains, information_gains, merit
+from gedinet.forest.simd import (
+    LANES,
+    at,
+    ints,
+    lane_numbers,
+    largest,
+    last_lane,
+    load,
+    running_sum,
+    smallest,
+    store,
+    where,
+)
+
+_LAST = np.iinfo(np.int32).max
+# Comparing all pairs is quicker than a histogram while size² is below this many times the ranks.
+_PAIRS_PER_RANK = 12
+
+
+class Node(NamedTuple):
+    """The distinct samples of a node, positives first, and how many copies they have."""
+
+    samples: Any
+    weights: Any
+    positives: int
+    size: int
+    pos: int
+    neg: int
+
+
+@inlined
+def _count_pairs(node: Node, ranks: Any, cuts: Any, left_pos: Any, left_neg: Any) -> int:
+    """Cut at each sample's rank, and count the left side by comparing with every other sample."""
+    for i in range(node.size):
+        cuts[i] = ranks[node.samples[i]]
+    store(at(cuts, node.size), ints(_LAST))
+    for first in range(0, node.size, 2 * LANES):
+        low, high = load(at(cuts, first)), load(at(cuts, first + LANES))
+        for counts, start, end in (
+            (left_pos, 0, node.positives),
+            (left_neg, node.positives, node.size),
+        ):
+            below_low = below_high = ints(0)
+            for i in range(start, end):
+                below_low = where(low < cuts[i], below_low, below_low + node.weights[i])
+                below_high = where(high < cuts[i], below_high, below_high + node.weights[i])
+            store(at(counts, first), below_low)
+            store(at(counts, first + LANES), below_high)
+    return node.size
+
+
+@inlined
+def _count_ranks(
+    node: Node, ranks: Any, count: int, cuts: Any, left_pos: Any, left_neg: Any, histogram: Any
+) -> int:
+    """Cut at every rank, and count the left side by summing a histogram, which is left zeroed."""
+    for counts, start, end in (
+        (left_pos, 0, node.positives),
+        (left_neg, node.positives, node.size),
+    ):
+        for i in range(start, end):
+            histogram[ranks[node.samples[i]]] += node.weights[i]
+        before = ints(0)
+        for first in range(0, count, LANES):
+            sums = running_sum(load(at(histogram, first)))
+            store(at(counts, first), sums + before)
+            store(at(histogram, first), ints(0))
+            store(at(cuts, first), lane_numbers() + first)
+            before += last_lane(sums)
+    return count
+
+
+@inlined
+def best_cut(rule: Rule, node: Node, ranks: Any, count: int, rows: np.ndarray) -> tuple[float, int]:
+    """The merit of the best cut and the highest rank on its left. The lowest cut wins a tie."""
+    cuts, left_pos, left_neg = at(rows, 0), at(rows, 1), at(rows, 2)
+    if node.size * node.size < _PAIRS_PER_RANK * count:
+        count = _count_pairs(node, ranks, cuts, left_pos, left_neg)
+    else:
+        count = _count_ranks(node, ranks, count, cuts, left_pos, left_neg, at(rows, 3))
+    best, best_rank, best_left = ints(NO_CUT), ints(0), ints(0)
+    for first in range(0, count, LANES):
+        p, n, rank = load(at(left_pos, first)), load(at(left_neg, first)), load(at(cuts, first))
+        if rule.gain_ratio:
+            gains = information_gains(rule, p, n, node.pos, node.neg)
+        else:
+            gains = gini_gains(p, n, node.pos, node.neg)
+        better = (gains > best) | ((gains == best) & (rank < best_rank))
+        best, best_rank = where(better, gains, best), where(better, rank, best_rank)
+        best_left = where(better, p + n, best_left)
+    gain = largest(best)
+    left = smallest(where(best == gain, best_left, _LAST))
+    return merit(rule, gain, left, node.pos + node.neg), smallest(
+        where(best == gain, best_rank, _LAST)
+    )

@@ -1,0 +1,204 @@
+"""The list engine: one tree at a time, for any number of samples, with nothing to prepare."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gedinet.forest.ballot import Ballot, Sets, is_open
+from gedinet.forest.compiled import inlined, kernel
+from gedinet.forest.criteria import Rule, midpoint
+from gedinet.forest.draws import child_key, draw_features
+from gedinet.forest.list_search import Node, best_cut
+from gedinet.forest.simd import LANES, at
+from gedinet.forest.training import Training
+
+LEAF = -1
+_WORK_PER_CALL = 3_000_000
+
+
+class Tree(NamedTuple):
+    """Node 0 is the root, and children follow their parent."""
+
+    feature: np.ndarray  # LEAF at a leaf
+    threshold: np.ndarray
+    child: np.ndarray  # the left child, which the right one follows; at a leaf, its vote
+
+
+class Workspace(NamedTuple):
+    tree: Tree
+    samples: np.ndarray
+    weights: np.ndarray
+    tests: np.ndarray
+    spare: np.ndarray
+    rows: np.ndarray
+    pool: np.ndarray
+    drawn: np.ndarray
+    stack: np.ndarray  # rows of node, key, and where its samples and its tests start and end
+
+
+def workspace(training: Training, tests: int) -> Workspace:
+    features, samples = training.ranks.shape
+    nodes = 2 * samples
+    return Workspace(
+        Tree(np.empty(nodes, np.int32), np.empty(nodes, np.float32), np.empty(nodes, np.int32)),
+        samples=np.empty(samples, np.int32),
+        weights=np.empty(samples, np.int32),
+        tests=np.empty(tests, np.int32),
+        spare=np.empty(max(samples, tests), np.int32),
+        rows=np.zeros((4, (samples // LANES + 3) * LANES), np.int32),
+        pool=np.arange(features, dtype=np.int32),
+        drawn=np.empty(features, np.int32),
+        stack=np.empty((samples + 1, 6), np.int64),
+    )
+
+
+def vote(
+    training: Training, rule: Rule, sets: Sets, ballot: Ballot, checkpoint: Callable[[], None]
+) -> None:
+    """Add every tree's votes to the ballot, for the sets in ``sets.queue``."""
+    space, done = workspace(training, ballot.votes.shape[1]), 0
+    while done < len(sets.queue) * len(training.keys):
+        done = grow(training, rule, sets, ballot, space, done, False)
+        checkpoint()
+
+
+@kernel
+def grow(
+    training: Training,
+    rule: Rule,
+    sets: Sets,
+    ballot: Ballot,
+    space: Workspace,
+    done: int,
+    whole: bool,
+) -> int:
+    """Go on from tree number ``done`` (over all sets) for a short while; return the next number.
+
+    With ``whole``, grow every branch of just that tree, and leave it in ``space.tree``.
+    """
+    trees, work = len(training.keys), 0
+    while done < len(sets.queue) * trees and work < _WORK_PER_CALL:
+        chosen, tree = sets.queue[done // trees], done % trees
+        votes, tests = at(ballot.votes, chosen), 0
+        for test in range(ballot.votes.shape[1]):
+            space.tests[tests] = test
+            tests += is_open(ballot, votes[test], tree, trees)
+        if tests or whole:
+            work += _grow_tree(training, rule, sets, chosen, tree, ballot, tests, space, whole)
+        work += _WORK_PER_CALL if whole else ballot.votes.shape[1]
+        done += 1
+    return done
+
+
+@inlined
+def _grow_tree(
+    training: Training,
+    rule: Rule,
+    sets: Sets,
+    chosen: int,
+    tree: int,
+    ballot: Ballot,
+    tests: int,
+    space: Workspace,
+    whole: bool,
+) -> int:
+    """Grow the branches that hold a test sample and count their votes; return the work done."""
+    copies, size = at(training.copies, tree), 0
+    for sample in range(len(space.samples)):
+        at(space.samples, size)[0] = sample
+        size += copies[sample] > 0
+    _push(at(space.stack, 0), 0, training.keys[tree], 0, size, 0, tests)
+    waiting, nodes, work = 1, 1, 0
+    while waiting:
+        waiting -= 1
+        top = at(space.stack, waiting)
+        number, key, start, end, first, last = top[0], top[1], top[2], top[3], top[4], top[5]
+        node = _weigh(at(space.samples, start), end - start, copies, training.positives, space)
+        feature, rank = LEAF, 0
+        if node.pos and node.neg:
+            feature, rank = _choose(training, rule, sets, chosen, key, node, space)
+            work += sets.tries[chosen] * (node.size + LANES)
+        space.tree.feature[number] = feature
+        if feature == LEAF:
+            space.tree.threshold[number], space.tree.child[number] = 0, node.pos > node.neg
+            for i in range(first, last):
+                at(ballot.votes, chosen)[space.tests[i]] += node.pos > node.neg
+            continue
+        ranks, levels = at(training.ranks, feature), at(training.levels, feature)
+        below, above = _neighbours(node, ranks, rank)
+        threshold = midpoint(levels[below], levels[above])
+        space.tree.threshold[number], space.tree.child[number] = threshold, nodes
+        middle = start + _partition(node.samples, node.size, ranks, rank, at(space.spare, 0))
+        values = at(ballot.values, feature)
+        split = first + _partition(
+            at(space.tests, first), last - first, values, threshold, at(space.spare, 0)
+        )
+        _push(at(space.stack, waiting), nodes, child_key(key, 0), start, middle, first, split)
+        waiting += whole or first < split
+        _push(at(space.stack, waiting), nodes + 1, child_key(key, 1), middle, end, split, last)
+        waiting += whole or split < last
+        nodes += 2
+    return work
+
+
+@inlined
+def _push(row: Any, number: int, key: int, start: int, end: int, first: int, last: int) -> None:
+    row[0], row[1], row[2], row[3], row[4], row[5] = number, key, start, end, first, last
+
+
+@inlined
+def _weigh(samples: Any, size: int, copies: Any, first_negative: int, space: Workspace) -> Node:
+    weights, positives, pos, total = at(space.weights, 0), 0, 0, 0
+    for i in range(size):
+        weights[i] = copies[samples[i]]
+        positives += samples[i] < first_negative
+        pos += weights[i] * (samples[i] < first_negative)
+        total += weights[i]
+    return Node(samples, weights, positives, size, pos, total - pos)
+
+
+@inlined
+def _choose(
+    training: Training, rule: Rule, sets: Sets, chosen: int, key: int, node: Node, space: Workspace
+) -> tuple[int, int]:
+    """The best drawn feature and the rank to cut at. The first drawn wins a tie."""
+    members, tries = at(sets.members, sets.starts[chosen]), sets.tries[chosen]
+    size = sets.starts[chosen + 1] - sets.starts[chosen]
+    pool, drawn = at(space.pool, 0), at(space.drawn, 0)
+    best, best_feature, best_rank = -1.0, LEAF, 0
+    for turn in range(tries if rule.gain_ratio else size):
+        if turn >= tries and best >= 0:
+            break
+        if turn == 0 or turn == tries:
+            draw_features(key, size, size if turn else tries, pool, drawn)
+        feature = members[drawn[turn]]
+        found, rank = best_cut(
+            rule, node, at(training.ranks, feature), len(space.samples), space.rows
+        )
+        if found > best:
+            best, best_feature, best_rank = found, feature, rank
+    return best_feature, best_rank
+
+
+@inlined
+def _neighbours(node: Node, ranks: Any, cut: int) -> tuple[int, int]:
+    """The node's ranks on either side of a cut. A distance the wrong way wraps to a huge one."""
+    down = up = np.uint32(0xFFFFFFFF)
+    for i in range(node.size):
+        rank = ranks[node.samples[i]]
+        down, up = min(down, np.uint32(cut - rank)), min(up, np.uint32(rank - cut - 1))
+    return cut - down, cut + 1 + up
+
+
+@inlined
+def _partition(items: Any, count: int, values: Any, limit: Any, spare: Any) -> int:
+    """Move the items whose value is at most ``limit`` to the front, keeping order; count them."""
+    left = 0
+    for i in range(count):
+        item = items[i]
+        items[left] = spare[i - left] = item
+        left += values[item] <= limit
+    for i in range(count - left):
+        items[left + i] = spare[i]
+    return left

@@ -1,0 +1,155 @@
+"""What compiled code can do with pointers and vectors, beyond operators. Nothing checks bounds.
+
+Each function here runs at compile time: it takes types, and returns a signature and the code.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from gedinet.forest.compiled import has_feature
+from gedinet.forest.lanes import Lanes, as_lanes, call, shuffle
+
+LANES = 16
+INTS, FLOATS = Lanes(types.int32, LANES), Lanes(types.float32, LANES)
+_I32 = cgutils.int32_t
+
+
+def _simple(result: Any, arguments: tuple[Any, ...], emit: Callable[..., Any]) -> Any:
+    return result(*arguments), lambda _, builder, __, values: emit(builder, *values)
+
+
+@intrinsic
+def at(_: Any, source: Any, index: Any) -> Any:
+    """A pointer to ``source[index]``. Indexing it skips numba's test for a negative index."""
+
+    def emit(context: Any, builder: ir.IRBuilder, _: Any, values: Any) -> ir.Value:
+        start, offset = values
+        if isinstance(source, types.Array):
+            array = context.make_array(source)(context, builder, start)
+            start = array.data
+            for length in cgutils.unpack_tuple(builder, array.shape)[1:]:
+                offset = builder.mul(offset, length)
+        return builder.gep(start, [offset])
+
+    if isinstance(source, types.Array) and source.layout != "C":
+        return None
+    return types.CPointer(source.dtype)(source, types.intp), emit
+
+
+def _filled_by(lanes: Lanes) -> Any:
+    return lambda builder, pointer: builder.bitcast(pointer, lanes.vector.as_pointer())
+
+
+@intrinsic
+def load(_: Any, pointer: Any) -> Any:
+    """``LANES`` numbers, or twice as many of 16 bits."""
+    lanes = Lanes(pointer.dtype, LANES * 32 // pointer.dtype.bitwidth)
+    return _simple(lanes, (pointer,), lambda b, p: b.load(_filled_by(lanes)(b, p), align=1))
+
+
+@intrinsic
+def store(_: Any, pointer: Any, lanes: Any) -> Any:
+    def emit(builder: ir.IRBuilder, address: ir.Value, vector: ir.Value) -> None:
+        builder.store(vector, _filled_by(lanes)(builder, address), align=1)
+
+    return _simple(types.void, (pointer, lanes), emit) if pointer.dtype == lanes.dtype else None
+
+
+@intrinsic
+def ints(_: Any, number: Any) -> Any:
+    """An int32 in every lane."""
+    return INTS(number), lambda c, b, _, values: as_lanes(c, b, values[0], number, INTS)
+
+
+@intrinsic
+def lane_numbers(_: Any) -> Any:
+    return _simple(INTS, (), lambda _: INTS.vector(list(range(LANES))))
+
+
+@intrinsic
+def to_floats(_: Any, lanes: Any) -> Any:
+    return _simple(FLOATS, (INTS,), lambda b, vector: b.sitofp(vector, FLOATS.vector))
+
+
+@intrinsic
+def float_bits(_: Any, lanes: Any) -> Any:
+    """Floats as the integers with the same bits, which keeps their order if none is negative."""
+    return _simple(INTS, (FLOATS,), lambda b, vector: b.bitcast(vector, INTS.vector))
+
+
+@intrinsic
+def where(_: Any, condition: Any, chosen: Any, otherwise: Any) -> Any:
+    def emit(context: Any, builder: ir.IRBuilder, _: Any, values: Any) -> ir.Value:
+        other = as_lanes(context, builder, values[2], otherwise, chosen)
+        return builder.select(values[0], values[1], other)
+
+    return chosen(condition, chosen, otherwise), emit
+
+
+def _reduction(name: str) -> Any:
+    def reduce(_: Any, lanes: Any) -> Any:
+        full = f"llvm.vector.reduce.{'s' if lanes.dtype.signed else 'u'}{name}.{lanes.suffix}"
+        return _simple(lanes.dtype, (lanes,), lambda b, v: call(b, full, lanes.element, v))
+
+    return intrinsic(reduce)
+
+
+smallest, largest = _reduction("min"), _reduction("max")
+
+
+@intrinsic
+def running_sum(_: Any, lanes: Any) -> Any:
+    def emit(builder: ir.IRBuilder, vector: ir.Value) -> ir.Value:
+        for step in (1 << power for power in range(LANES.bit_length() - 1)):
+            picks = list(range(LANES - step, 2 * LANES - step))
+            vector = builder.add(vector, shuffle(builder, INTS.vector(None), vector, picks))
+        return vector
+
+    return _simple(INTS, (INTS,), emit)
+
+
+@intrinsic
+def last_lane(_: Any, lanes: Any) -> Any:
+    """The last lane's number in every lane."""
+    return _simple(INTS, (INTS,), lambda b, v: shuffle(b, v, v, [LANES - 1] * LANES))
+
+
+def _gather(builder: ir.IRBuilder, table: ir.Value, indices: ir.Value) -> ir.Value:
+    found = INTS.vector(None)
+    for lane in map(_I32, range(LANES)):
+        index = builder.zext(builder.extract_element(indices, lane), cgutils.intp_t)
+        found = builder.insert_element(found, builder.load(builder.gep(table, [index])), lane)
+    return found
+
+
+@intrinsic
+def gather(_: Any, table: Any, indices: Any) -> Any:
+    """``table[indices]``."""
+    return _simple(INTS, (types.CPointer(types.int32), INTS), _gather)
+
+
+@intrinsic
+def look_up(_: Any, table: Any, indices: Any, highest: Any) -> Any:
+    """``table[indices]`` for a short table, padded to a multiple of 32, and no index over ``highest``."""
+
+    def permute(builder: ir.IRBuilder, start: Any, picks: Any, highest: Any) -> ir.Value:
+        def among_32(first: ir.Value) -> ir.Value:
+            halves = _filled_by(INTS)(builder, builder.gep(start, [first]))
+            low, high = (builder.load(builder.gep(halves, [_I32(i)]), align=1) for i in (0, 1))
+            return call(builder, "llvm.x86.avx512.vpermi2var.d.512", INTS.vector, low, picks, high)
+
+        found = cgutils.alloca_once_value(builder, among_32(_I32(0)))
+        end = builder.add(highest, _I32(1))
+        with cgutils.for_range_slice(builder, _I32(32), end, _I32(32)) as (first, _):
+            firsts = builder.insert_element(INTS.vector(None), first, _I32(0))
+            beyond = builder.icmp_signed(">=", picks, shuffle(builder, firsts, firsts, [0] * LANES))
+            builder.store(builder.select(beyond, among_32(first), builder.load(found)), found)
+        return builder.load(found)
+
+    emit = permute if has_feature("avx512f") else lambda b, t, i, _: _gather(b, t, i)
+    return _simple(INTS, (types.CPointer(types.int32), INTS, types.int32), emit)

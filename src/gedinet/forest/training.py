@@ -1,0 +1,112 @@
+"""The training samples as every engine reads them: ranked, with their bootstraps."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gedinet.forest.compiled import kernel
+from gedinet.forest.draws import draw_bootstraps
+from gedinet.forest.simd import at
+
+
+class Columns:
+    """Values (features x samples) with each feature sorted once, for many splits to share."""
+
+    def __init__(self, values: np.ndarray) -> None:
+        self.values = as_values(values)
+        self.order = np.argsort(self.values, axis=1).astype(np.int32)
+
+
+class Training(NamedTuple):
+    """Samples are numbered with the positives first. Equal values share a rank."""
+
+    positives: int
+    order: np.ndarray  # features x samples: the samples by rising value
+    ranks: np.ndarray  # features x samples
+    levels: np.ndarray  # features x ranks: the value of each rank
+    copies: np.ndarray  # trees x samples: how often the tree drew the sample
+    keys: np.ndarray  # each tree's random key
+
+
+def as_values(values: np.ndarray) -> np.ndarray:
+    values = np.require(values, np.float32, ["C", "W", "E"])
+    if values.ndim != 2 or np.isnan(values).any():
+        raise ValueError("A forest needs values as features x samples, with none missing.")
+    return values
+
+
+def as_indices(indices: np.ndarray, limit: int, name: str) -> np.ndarray:
+    """Compiled code checks no bounds, so every index from outside passes through here."""
+    indices = np.asarray(indices)
+    if indices.ndim != 1 or (
+        indices.size
+        and (indices.dtype.kind not in "iu" or indices.min() < 0 or indices.max() >= limit)
+    ):
+        raise ValueError(f"The {name} must be a list of whole numbers from 0 to {limit - 1}.")
+    return indices.astype(np.int64)
+
+
+def prepare(
+    columns: Columns,
+    labels: np.ndarray,
+    train: np.ndarray,
+    features: np.ndarray,
+    *,
+    trees: int,
+    seed: int,
+    balanced: bool,
+) -> Training:
+    """Rank ``features`` over the ``train`` samples, whose order does not matter."""
+    samples = columns.values.shape[1]
+    train = np.sort(as_indices(train, samples, "training samples"))
+    if not len(train) or (np.diff(train) == 0).any() or np.shape(labels) != (samples,):
+        raise ValueError("A forest needs training samples, each once, and a label a sample.")
+    if trees < 1 or not 0 <= seed < 2**63:
+        raise ValueError("A forest needs at least one tree, and a seed from 0 to 2**63 - 1.")
+    positive = np.asarray(labels)[train].astype(bool)
+    count, positives = len(train), int(positive.sum())
+    numbers = np.full(samples, -1, np.int32)
+    numbers[np.concatenate([train[positive], train[~positive]])] = np.arange(count)
+    shape = len(features), count
+    training = Training(
+        positives,
+        order=np.empty(shape, np.int32),
+        ranks=np.empty(shape, np.int32),
+        levels=np.empty(shape, np.float32),
+        copies=np.zeros((trees, count), np.int32),
+        keys=np.empty(trees, np.int64),
+    )
+    _rank(
+        columns.values, columns.order, features, numbers, np.empty(samples + 1, np.int32), training
+    )
+    each_class = min(positives, count - positives) if balanced else 0
+    draw_bootstraps(int(seed), positives, each_class, training.copies, training.keys)
+    return training
+
+
+@kernel
+def _rank(
+    all_values: np.ndarray,
+    all_order: np.ndarray,
+    features: np.ndarray,
+    all_numbers: np.ndarray,
+    scratch: np.ndarray,
+    training: Training,
+) -> None:
+    numbers, kept = at(all_numbers, 0), at(scratch, 0)
+    for row in range(len(features)):
+        values, by_value = at(all_values, features[row]), at(all_order, features[row])
+        count = 0
+        for place in range(len(all_numbers)):
+            kept[count] = by_value[place]
+            count += numbers[by_value[place]] >= 0
+        order, ranks, levels = (
+            at(training.order, row),
+            at(training.ranks, row),
+            at(training.levels, row),
+        )
+        rank, previous = 0, values[kept[0]]
+        for place in range(count):
+            sample, value = numbers[kept[place]], values[kept[place]]
+            rank += value > previous
+            order[place], ranks[sample], levels[rank], previous = sample, rank, value, value

@@ -1,0 +1,59 @@
+"""Many random forests at once: the same samples and labels, on different sets of features."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from gedinet.forest import lists
+from gedinet.forest.ballot import Ballot, as_sets
+from gedinet.forest.criteria import split_rule
+from gedinet.forest.simd import LANES
+from gedinet.forest.training import Columns, as_indices, prepare
+
+__all__ = ["ENGINES", "Columns", "votes"]
+
+ENGINES = {"lists": lists.vote}
+
+
+def votes(
+    columns: Columns,
+    labels: np.ndarray,
+    train: np.ndarray,
+    test: np.ndarray,
+    starts: np.ndarray,
+    members: np.ndarray,
+    *,
+    trees: int,
+    criterion: str,
+    seed: int,
+    balanced: bool = False,
+    majority_only: bool = False,
+    checkpoint: Callable[[], None] | None = None,
+    engine: str | None = None,
+) -> np.ndarray:
+    """Fit a forest for each set on ``train``; return its positive votes, sets x ``test``.
+
+    Set k is the features ``members[starts[k]:starts[k + 1]]``, ascending. A sample is predicted
+    positive when ``2 * votes > trees``; with ``majority_only``, counting stops once that is certain.
+    A ``balanced`` tree draws as many samples from each class as the smaller class has.
+    ``checkpoint`` is called several times a second and cancels by raising.
+
+    The votes are those of ``Forest.fit`` on the set's values with the same seed. They do not
+    depend on the other sets, the other test samples, the CPU or the ``engine``, which is by
+    default the quicker of ``ENGINES``.
+    """
+    test = as_indices(test, columns.values.shape[1], "test samples")
+    members = as_indices(members, len(columns.values), "members")
+    starts = as_indices(starts, len(members) + 1, "starts")
+    used = np.bincount(members, minlength=len(columns.values)) > 0
+    if not len(starts) or not ((np.diff(starts) > 0) & (np.diff(starts) <= used.sum())).all():
+        raise ValueError("Each set needs at least one feature, and none twice.")
+    features = np.flatnonzero(used)
+    sets = as_sets(starts, (np.cumsum(used) - 1)[members])
+    training = prepare(columns, labels, train, features, trees=trees, seed=seed, balanced=balanced)
+    rule = split_rule(criterion, len(train))
+    values = np.zeros((len(features), -(-len(test) // LANES) * LANES), np.float32)
+    values[:, : len(test)] = columns.values[np.ix_(features, test)]
+    ballot = Ballot(values, np.zeros((len(starts) - 1, len(test)), np.int32), bool(majority_only))
+    ENGINES[engine or "lists"](training, rule, sets, ballot, checkpoint or (lambda: None))
+    return ballot.votes
