@@ -1,0 +1,48 @@
+"""GediNET: which known diseases' genes explain a two-class expression study?
+
+Names load on first use, so that the command line and KNIME start at once.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from gedinet.api import *  # noqa: F403
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'gedinet' has no attribute '{name}'")
+    return getattr(import_module("gedinet.api"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+__all__ = [  # noqa: F405
+    "InputError",
+    "Model",
+    "Result",
+    "Settings",
+    "aggregate_ranks",
+    "expression_from_frame",
+    "figures",
+    "find_patterns",
+    "group",
+    "groups_from_frame",
+    "model",
+    "on_cluster",
+    "rank",
+    "read_expression",
+    "read_groups",
+    "read_model",
+    "read_study",
+    "run",
+    "score",
+    "significance",
+    "study_from_frames",
+    "write_results",
+]

@@ -1,0 +1,119 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from gedinet.base.errors import InputError
+from gedinet.data.groups import Groups
+from gedinet.forest.votes import votes
+from gedinet.gsm import stored
+from gedinet.gsm.grouping import group
+from gedinet.gsm.scoring import score
+from gedinet.gsm.settings import Settings
+from gedinet.gsm.splits import Draw
+from gedinet.gsm.training import TrainingPart
+from tests.simulated import simulated_groups, simulated_study
+
+QUICK = Settings(iterations=4, trees=30)
+
+
+@pytest.fixture(scope="module")
+def scored():
+    return score(group(simulated_study(), simulated_groups()), QUICK)
+
+
+def by_name(scored):
+    return pd.DataFrame(scored.scores, columns=scored.grouped.groups.names)
+
+
+def test_the_planted_group_scores_best(scored):
+    assert by_name(scored).mean().idxmax() == "Planted"
+
+
+def test_each_score_is_that_of_the_groups_own_forests(scored):
+    """Grows every group alone, with no shortcut and no sharing of equal gene sets."""
+    study, groups = scored.grouped.study, scored.grouped.groups
+    part = TrainingPart.of(study, scored.splits[0], QUICK)
+    expected = np.full(len(groups), np.nan)
+    for k in range(len(groups)):
+        members = np.flatnonzero(np.isin(study.genes[part.kept], groups.genes_of(k)))
+        recalls = []
+        for trial in part.inner_trials(Draw.SCORING) if len(members) else []:
+            sides = part.columns, part.positive, trial.fit, trial.predict
+            index = np.array([0, len(members)]), members.astype(np.int32)
+            called = votes(*sides, *index, **QUICK.forest, seed=trial.seed)[0] > 15
+            truth = part.positive[trial.predict]
+            recalls += [called[truth].mean(), 1 - called[~truth].mean()]
+        expected[k] = np.mean(recalls) if recalls else np.nan
+    assert np.isnan(expected).any()
+    assert len(np.unique(expected)) > 3
+    np.testing.assert_allclose(scored.scores[0], expected)
+
+
+def test_a_score_depends_on_neither_other_groups_nor_names(scored):
+    pairs = simulated_groups().pairs().query("group > 'Disease 015'")
+    renamed = Groups.from_pairs(pairs.assign(group=pairs["group"].str[::-1]))
+    fewer = by_name(score(group(simulated_study(), renamed), QUICK)).rename(
+        columns=lambda n: n[::-1]
+    )
+    pd.testing.assert_frame_equal(fewer, by_name(scored)[fewer.columns])
+
+
+def test_a_genes_second_probe_counts():
+    study = simulated_study(shift=0, genes=40)
+    genes = study.genes.copy()
+    genes[21] = genes[20]
+    study.values[21, study.positive] += 9
+    groups = Groups.from_pairs(pd.DataFrame({"group": "Probed", "gene": [genes[20]]}))
+    assert score(group(replace(study, genes=genes), groups), QUICK).scores.min() == 1
+
+
+def test_the_t_statistic_score_is_the_mean_over_kept_genes():
+    study = simulated_study()
+    scored = score(group(study, simulated_groups()), replace(QUICK, score="t_statistic"))
+    train = scored.splits[0].train
+    values, positive = study.values[:10, train], study.positive[train]
+    t = stats.ttest_ind(values[:, positive], values[:, ~positive], axis=1, equal_var=False)
+    assert by_name(scored)["Planted"][0] == pytest.approx(np.abs(t.statistic).mean())
+
+
+def test_a_mix_weights_its_metrics(scored):
+    def scores(text):
+        return score(scored.grouped, replace(QUICK, score=text)).scores
+
+    expected = (3 * scores("sensitivity") + scores("auc")) / 4
+    np.testing.assert_allclose(scores("Sensitivity=3, auc"), expected, atol=1e-11)
+
+
+def test_tied_groups_share_their_rank(scored):
+    first = scored.table().query("iteration == 1").dropna()
+    assert first["score"].duplicated().any()
+    np.testing.assert_array_equal(first["rank"], stats.rankdata(-first["score"]))
+
+
+def test_a_scored_study_survives_storage(scored):
+    data = stored.scored_to_bytes(scored)
+    restored = stored.scored_from_bytes(data)
+    pd.testing.assert_frame_equal(restored.table(), scored.table())
+    np.testing.assert_array_equal(restored.grouped.study.values, scored.grouped.study.values)
+    assert restored.settings == QUICK
+    assert stored.scored_to_bytes(restored) == data
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"iterations": 0},
+        {"iterations": 2.5},
+        {"test_share": float("nan")},
+        {"criterion": "entropy"},
+        {"score": "accuracy=-1"},
+        {"score": "speed"},
+        {"top_groups": 11},
+    ],
+)
+def test_bad_settings_are_refused(change):
+    with pytest.raises(InputError):
+        Settings(**change)
