@@ -1,6 +1,8 @@
 """Run the iterations on a Dask cluster."""
 
+import threading
 import uuid
+import weakref
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import ExitStack, contextmanager
@@ -44,24 +46,26 @@ class _ClusterExecutor(Executor):
     def __init__(self, client: Any) -> None:
         self._client = client
         self._executor = client.get_executor(pure=False)
-        self._sent: tuple[object, str] | None = None
+        self._carriers: dict[weakref.ref[Any], str] = {}
+        self._lock = threading.Lock()
 
     def submit(self, task: Callable[..., Any], /, *args: Any, **_: Any) -> Future[Any]:
         study, item = args
-        if self._sent is None or self._sent[0] is not study:
-            self._forget()
-            self._sent = study, f"gedinet-{uuid.uuid4().hex}"
-            self._client.register_plugin(_carrier(study), name=self._sent[1])
-        return self._executor.submit(_on_worker, task, self._sent[1], item)
+        key = weakref.ref(study)
+        with self._lock:
+            if key not in self._carriers:
+                self._forget([sent for sent in self._carriers if sent() is None])
+                self._carriers[key] = f"gedinet-{uuid.uuid4().hex}"
+                self._client.register_plugin(_carrier(study), name=self._carriers[key])
+            return self._executor.submit(_on_worker, task, self._carriers[key], item)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._executor.shutdown(wait=False)
-        self._forget()
+        self._forget(list(self._carriers))
 
-    def _forget(self) -> None:
-        if self._sent is not None:
-            self._client.unregister_worker_plugin(self._sent[1])
-            self._sent = None
+    def _forget(self, studies: list[weakref.ref[Any]]) -> None:
+        for study in studies:
+            self._client.unregister_worker_plugin(self._carriers.pop(study))
 
 
 def _carrier(study: object) -> Any:
@@ -70,10 +74,7 @@ def _carrier(study: object) -> Any:
     class Carrier(WorkerPlugin):
         def setup(self, worker: Any) -> None:
             # As in a local run, one BLAS thread a task keeps the sums the same.
-            self.limits = threadpool_limits(1)
-
-        def teardown(self, worker: Any) -> None:
-            self.limits.restore_original_limits()
+            threadpool_limits(1)
 
     carrier = Carrier()
     carrier.study = study  # type: ignore[attr-defined]

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
+from typing import Any
 
 import pandas as pd
 
@@ -11,17 +11,18 @@ from gedinet.gsm.model import Model
 from gedinet.gsm.modeling import Modeling
 from gedinet.gsm.scoring import ScoredStudy
 from gedinet.gsm.settings import Settings
+from gedinet.network.likeness import Likeness
+from gedinet.ranking.associations import Associations
 from gedinet.ranking.patterns import Patterns
 from gedinet.ranking.ranked import Ranking
-
-if TYPE_CHECKING:
-    from gedinet.network.join import Likeness
-    from gedinet.ranking.associations import Associations
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Result:
-    """The outcome of each stage. `tables` gives them all as DataFrames."""
+    """The outcome of each stage. `tables` gives them all as DataFrames.
+
+    ``asked`` adds to ``run.json``: the preset, and settings and inputs beyond the stages' own.
+    """
 
     settings: Settings
     scored: ScoredStudy
@@ -30,6 +31,7 @@ class Result:
     patterns: Patterns
     associations: Associations
     phenotype: Likeness | None = None
+    asked: dict[str, Any] = field(default_factory=dict)
 
     @property
     def groups(self) -> pd.DataFrame:

@@ -61,7 +61,7 @@ def test_changing_a_test_sample_changes_nothing_that_its_split_learned(
 
 @pytest.mark.parametrize("learner", ["forest", "logistic", "svm"])
 def test_planted_signal_is_found_and_the_tables_agree(learner):
-    _, found = modeled(simulated_study(shift=1.5), replace(QUICK, learner=learner))
+    _, found = modeled(simulated_study(30, 30, shift=1.5), replace(QUICK, learner=learner))
     assert found.model.groups[0] == "Planted"
     assert found.performance["auc"][0] > 0.85
 

@@ -15,6 +15,9 @@ Shared = TypeVar("Shared")
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
+STUDIES_AT_ONCE = 3
+"""How many studies share a cluster at a time; a worker keeps as many studies' indexes."""
+
 _POLL_SECONDS = 0.2
 _thread = threading.local()
 

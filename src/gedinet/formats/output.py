@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from gedinet.base.errors import InputError
+from gedinet.base.table import Table
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -38,6 +39,22 @@ def write_csv(frame: pd.DataFrame, path: Path) -> None:
         safe.rename(columns=_as_text).to_csv(
             scratch, index=False, encoding="utf-8-sig", lineterminator="\n"
         )
+
+
+def read_own_csv(path: Path, table: Table) -> pd.DataFrame:
+    """Read back what `write_csv` wrote, with a gene called NA still a gene."""
+    text = [column.name for column in table.columns if column.kind is str]
+    frame = pd.read_csv(
+        path,
+        dtype=dict.fromkeys(text, str),
+        keep_default_na=False,
+        na_values={name: [""] for name in table.names if name not in text},
+        float_precision="round_trip",
+    )
+    for name in text:
+        guarded = frame[name].str.startswith(tuple(f"'{start}" for start in _FORMULA_STARTS))
+        frame[name] = frame[name].where(~guarded, frame[name].str[1:])
+    return table.frame(**dict(frame.items()))
 
 
 def refuse_to_replace(path: Path, first_columns: list[str]) -> None:

@@ -8,6 +8,7 @@ from functools import lru_cache
 import numpy as np
 from scipy import sparse
 
+from gedinet.base.spread import STUDIES_AT_ONCE
 from gedinet.gsm.grouping import GroupedStudy
 
 
@@ -51,7 +52,7 @@ class GeneSets:
         return np.append(values, np.nan)[self.set_of_group]
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=STUDIES_AT_ONCE)
 def groups_of_features(grouped: GroupedStudy) -> sparse.csr_array:
     """Features × groups, True where the group holds the feature's gene."""
     by_gene = grouped.groups.membership().astype(bool).T.tocsr()

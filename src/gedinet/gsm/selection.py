@@ -4,13 +4,14 @@ from functools import lru_cache
 
 import numpy as np
 
+from gedinet.base.spread import STUDIES_AT_ONCE
 from gedinet.gsm.evidence import SetScorer
 from gedinet.gsm.gene_filter import best_first
 from gedinet.gsm.gene_sets import GeneSets
 from gedinet.gsm.grouping import GroupedStudy
 from gedinet.gsm.training import TrainingPart
 
-_set_scorer = lru_cache(maxsize=1)(SetScorer)
+_set_scorer = lru_cache(maxsize=STUDIES_AT_ONCE)(SetScorer)
 
 
 def training_evidence(

@@ -1,0 +1,3 @@
+from gedinet.cli.main import main
+
+main()

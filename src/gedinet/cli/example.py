@@ -1,0 +1,34 @@
+"""``gedinet example``"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gedinet.base.setting import declared
+from gedinet.cli.console import show_notes
+from gedinet.cli.options import option
+from gedinet.cli.run import JobsOption, run_one
+from gedinet.formats.packaged import EXAMPLE_DESCRIPTION, EXAMPLE_STUDY, PACKAGED_GROUPS
+from gedinet.gsm.settings import Settings
+
+IterationsOption = option(declared(Settings)["iterations"])
+INPUTS = {"input/study.csv.gz": EXAMPLE_STUDY, "input/groups.tsv.gz": PACKAGED_GROUPS}
+
+
+def example(
+    out: Annotated[
+        Path, typer.Option(help="The folder for the results and the input files.")
+    ] = Path("gedinet-example"),
+    iterations: IterationsOption = None,  # type: ignore[valid-type]
+    jobs: JobsOption = None,  # type: ignore[valid-type]
+) -> None:
+    """Run the whole job offline, on a real study and real disease groups."""
+    from gedinet.formats.group_files import read_groups
+    from gedinet.formats.studies import read_study
+    from gedinet.plan import make_plan
+
+    show_notes([EXAMPLE_DESCRIPTION])
+    settings = {} if iterations is None else {"iterations": iterations}
+    plan = make_plan(read_groups(), **settings)
+    run_one(read_study(EXAMPLE_STUDY), plan, out, INPUTS, jobs=jobs or 0)

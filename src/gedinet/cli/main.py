@@ -1,0 +1,58 @@
+"""The ``gedinet`` command."""
+
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from gedinet import __version__
+from gedinet.base.errors import InputError
+from gedinet.cli import network
+from gedinet.cli.console import show_error
+from gedinet.cli.example import example
+from gedinet.cli.inspect import inspect
+from gedinet.cli.knime_config import knime_config
+from gedinet.cli.predict import predict
+from gedinet.cli.run import run
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (example, run, inspect, predict, knime_config):
+    app.command()(command)
+app.add_typer(network.app, name="network")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"gedinet {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _about(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Find the known diseases whose genes explain a two-class expression study.
+
+    Start with 'gedinet example'.
+    """
+
+
+def main() -> None:
+    # A scheduler's stop signal then clears scratch files away, as Ctrl-C does.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        app()
+    except InputError as error:
+        show_error(error)
+        sys.exit(1)
+    except MemoryError:
+        show_error("Out of memory; use fewer groups, iterations or --jobs.")
+        sys.exit(1)

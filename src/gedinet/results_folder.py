@@ -1,0 +1,95 @@
+"""The folder of one study's results."""
+
+import platform
+import shutil
+from collections.abc import Mapping
+from dataclasses import asdict
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from gedinet import __version__
+from gedinet.formats.output import write_csv
+from gedinet.formats.owned_folder import replacing_files
+from gedinet.gsm import model, tables
+from gedinet.gsm.tables import DISEASE_GROUPS
+from gedinet.plan import Plan
+from gedinet.ranking import association_tables
+from gedinet.ranking import tables as ranking_tables
+from gedinet.ranking.associations import DISEASE_GRAPH, PATHWAY_GRAPH
+from gedinet.report.page import report_html
+from gedinet.result import Result
+
+FORMAT = 1
+REPORT, SCORES = "report.html", "scores.parquet"
+_LIBRARIES = ("numba", "numpy", "pandas", "scikit-learn", "scipy")
+
+
+def write_results(
+    result: Result, folder: str | Path, *, copies: Mapping[str, Path] | None = None
+) -> None:
+    """Write the tables, graphs, model, report and ``run.json``.
+
+    Earlier results in the folder are replaced as a whole, or not at all; other files are never
+    touched. A model with the user's own estimator is left out. ``copies`` are further files to
+    put there, by name.
+    """
+    with replacing_files(Path(folder), _record(result)) as scratch:
+        for name, table in result.tables.items():
+            write_csv(table, scratch / f"{name}.csv")
+        for name, graph in result.associations.graphs.items():
+            (scratch / f"{name}.graphml").write_text(graph, encoding="utf-8")
+        result.scored.table().to_parquet(scratch / SCORES, index=False)
+        if result.model.storable:
+            (scratch / model.FILE_NAME).write_bytes(result.model.to_bytes())
+        (scratch / REPORT).write_text(report_html(result), encoding="utf-8")
+        for name, source in (copies or {}).items():
+            (scratch / name).parent.mkdir(exist_ok=True)
+            shutil.copyfile(source, scratch / name)
+
+
+def planned_files(plan: Plan) -> list[str]:
+    """What `write_results` will write, so that a clash shows before the run."""
+    written = [
+        *(tables.PERFORMANCE, tables.PREDICTIONS, tables.BASELINES),
+        *(ranking_tables.GROUPS, ranking_tables.GENES, ranking_tables.CUMULATIVE),
+        *(ranking_tables.CLUSTERS, ranking_tables.PAIRS, association_tables.OVERLAP),
+    ]
+    files = [SCORES, model.FILE_NAME, REPORT, f"{DISEASE_GRAPH}.graphml"]
+    if plan.references.disease is not None:
+        written += [association_tables.CANDIDATES, association_tables.RELATIVES]
+    if plan.references.pathways is not None:
+        written.append(association_tables.ENRICHMENT)
+        files.append(f"{PATHWAY_GRAPH}.graphml")
+    if plan.join.disease_network:
+        files.append("phenotype.csv")
+    return [*(f"{table.name}.csv" for table in written), *files]
+
+
+def _record(result: Result) -> dict[str, Any]:
+    study, groups = result.scored.grouped.study, result.scored.grouped.groups
+    claimed = result.baselines.set_index(["method", "top_groups"]).loc[DISEASE_GROUPS, 0]
+    return {
+        "format": FORMAT,
+        "version": __version__,
+        "study": study.name,
+        "samples": len(study.samples),
+        "positive_samples": int(study.positive.sum()),
+        "classes": {"positive": study.positive_name, "negative": study.negative_name},
+        "seed": result.settings.seed,
+        "settings": asdict(result.settings),
+        "inputs": [asdict(source) for source in (*study.sources, *groups.sources)],
+        **result.asked,
+        "model": {
+            "groups": result.model.groups,
+            "genes": len(result.model.genes),
+            "auc": claimed["auc"],
+            "accuracy": claimed["accuracy"],
+        },
+        "notes": [*result.ranking.alerts, *result.notes],
+        "versions": {
+            "gedinet": __version__,
+            "python": platform.python_version(),
+            **{name: metadata.version(name) for name in _LIBRARIES},
+        },
+    }
