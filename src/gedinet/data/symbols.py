@@ -15,7 +15,8 @@ _FAMILIAR = frozenset(
     MTOR MYC NFKB1 NOTCH1 PIK3CA PPARG PTEN PTGS2 RB1 RFC2 SOD1 STAT1 STAT3 TGFB1 TLR4 TNF TP53
     TSPAN6 VEGFA VIM""".split()
 )
-_IDENTIFIER = re.compile(r"ENS[A-Z]*[GT]\d{11}.*|.+_[AS]T|ILMN_\d+|A_\d\d_P\d+|HSA-(MIR|LET)-.+")
+_PROBE = re.compile(r".+_[AS]T|ILMN_\d+|A_\d\d_P\d+")
+_IDENTIFIER = re.compile(rf"ENS[A-Z]*[GT]\d{{11}}.*|HSA-(MIR|LET)-.+|{_PROBE.pattern}")
 _SYMBOL = re.compile(r"[A-Z][A-Z0-9]{1,9}(-[A-Z0-9]{1,5})?|C\d+orf\d+|[A-Z][a-z]{1,5}\d+[a-z]?")
 _NO_GENE = {"", "-", "--", "---", "?", ".", "N/A", "#N/A", "<NA>", "NULL", "--CONTROL"}
 _ENSEMBL = re.compile(r"(?:GENE:)?(ENS[A-Z]*[GTP]\d{11})(?:\.\d+)?(?:_\d+)?(?:_PAR_Y)?")
@@ -103,6 +104,11 @@ def familiar_count(names: Iterable[str]) -> int:
 def identifier_share(names: Iterable[str]) -> float:
     """The share of names that are Ensembl ids or the probe ids of common arrays."""
     return _share([_IDENTIFIER.fullmatch(name.upper()) for name in names])
+
+
+def probe_share(names: Iterable[str]) -> float:
+    """The share of names that are the probe ids of common arrays."""
+    return _share([_PROBE.fullmatch(name.upper()) for name in names])
 
 
 def symbol_share(names: Iterable[str]) -> float:

@@ -141,9 +141,19 @@ def _unpacked(file: InputFile) -> Iterator[Any]:
             try:
                 member = archive.open(names[0])
             except RuntimeError as error:
-                raise InputError(f"Cannot unpack {file.name} ({error}); unpack it first.") from error
+                raise InputError(
+                    f"Cannot unpack {file.name} ({error}); unpack it first."
+                ) from error
             yield member
         return
     opener = next((o for magic, o in _OPENERS.items() if file.starts_with(magic)), open)
     with opener(file.path, "rb") as stream:
         yield stream
+
+
+def is_text(file: InputFile) -> bool:
+    """False for workbooks, KNIME tables, Parquet and HDF5. Packed text is text."""
+    if file.starts_with(b"PK\x03\x04"):
+        return file.path.suffix.lower() == ".zip"
+    magics = (b"PAR1\x15", b"\x89HDF", b"\xd0\xcf\x11\xe0")
+    return not any(map(file.starts_with, magics))

@@ -52,6 +52,12 @@ class TextTable:
         numbers = [str(place + 1) for place in range(len(self.header))]
         return replace(self, header=numbers, body=Grid((first, *self.body.blocks)))
 
+    def first_columns(self, count: int) -> "TextTable":
+        if count == len(self.header):
+            return self
+        blocks = tuple(pc.list_slice(block, 0, int(count)) for block in self.body.blocks)
+        return replace(self, header=self.header[:count], body=Grid(blocks))
+
     def require_no_long_row(self) -> None:
         """Cells beyond the header mean that a separator inside a name has shifted the row."""
         width = len(self.header)

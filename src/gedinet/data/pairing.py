@@ -1,0 +1,120 @@
+"""Find sample names that pair up across the classes, such as C035 and N035."""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from gedinet.data.study import Expression
+
+_NOISE = re.compile(r"^.*[/\\]|gsm\d+|[._ -](biological )?rep(licate)?[._ -]?\d+|\.(cel|bam|txt).*")
+_TOKEN = re.compile(r"\d+|[^\W\d_]+")
+_TISSUE_MARKS = ({"t", "n"}, {"pre", "post"}, {"before", "after"})
+_FEWEST_PAIRS = 3
+_CHANCE_Z = 3.0
+_VARIABLE_GENES = 2000
+
+
+def pairs_in_names(
+    expression: Expression, positive: np.ndarray
+) -> tuple[list[str] | None, list[str]]:
+    """Each sample's subject and the reason, as a clause; or None, and any notes.
+
+    Names that merely count, as tumor_1 and normal_1 do, occur in paired and in unpaired studies
+    alike. They make pairs only if the values show that the samples of a pair resemble each other.
+    """
+    annotations, notes = expression.annotations, []
+    titles = [annotations[c].to_numpy() for c in ("title", "source name") if c in annotations]
+    for names in (expression.samples, *titles):
+        keys, marks, number_leads = _without_class_marks(names, positive)
+        pairs = _pairs(keys, positive)
+        if pairs is None:
+            continue
+        example = f"'{names[pairs[0, 0]]}' and '{names[pairs[0, 1]]}'"
+        if number_leads or marks in _TISSUE_MARKS or not _only_count(keys, positive):
+            return keys, [f"names such as {example} pair up"]
+        if _resemble(expression, pairs):
+            return keys, [f"names such as {example} pair up and their values resemble each other"]
+        notes = [
+            f"Samples such as {example} were taken as different subjects, since the names only "
+            "count and the values show no pairing; if they are pairs, give --subject-column."
+        ]
+    return None, notes
+
+
+def _without_class_marks(
+    names: np.ndarray, positive: np.ndarray
+) -> tuple[list[str], set[str], bool]:
+    """What is left of each name; the marks; and whether a number comes before the mark."""
+    tokens = [_TOKEN.findall(_NOISE.sub("", name.casefold()[-200:])) for name in names]
+    sides = [[tokens[s] for s in np.flatnonzero(side)] for side in (positive, ~positive)]
+    seen = [Counter(token for name in side for token in set(name)) for side in sides]
+    marks = {
+        token
+        for own, other in (seen, seen[::-1])
+        for token, count in own.items()
+        if token.isalpha() and count > 1 and token not in other
+    }
+    # A number can be the mark too, as in P1_day0 and P1_day7.
+    places = set()
+    if len(set(map(len, tokens))) == 1:
+        for place in range(len(tokens[0])):
+            found = [{name[place] for name in side} for side in sides]
+            if len(found[0]) == len(found[1]) == 1 and found[0] != found[1]:
+                places.add(place)
+    keys, leads = [], []
+    for name in tokens:
+        is_mark = [token in marks or place in places for place, token in enumerate(name)]
+        kept = [token for token, mark in zip(name, is_mark, strict=True) if not mark]
+        keys.append(" ".join(kept))
+        if any(is_mark):
+            leads.append(any(map(str.isdecimal, name[: is_mark.index(True)])))
+    is_patient = all(re.search(r"\b(patient|subject|donor|pt|p) \d", key) for key in keys)
+    return keys, marks, is_patient or (bool(leads) and all(leads))
+
+
+def _pairs(keys: list[str], positive: np.ndarray) -> np.ndarray | None:
+    """Rows of a positive and a negative sample, if most of the smaller class has a partner."""
+    sides = [{keys[s]: s for s in np.flatnonzero(side)} for side in (positive, ~positive)]
+    shared = sorted(sides[0].keys() & sides[1].keys() - {""})
+    if len(shared) < _FEWEST_PAIRS or 2 * len(shared) < min(map(len, sides)):
+        return None
+    return np.array([[side[key] for side in sides] for key in shared])
+
+
+def _only_count(keys: list[str], positive: np.ndarray) -> bool:
+    """Whether each class is numbered from the start, with few gaps, or lettered from A."""
+    for side in (positive, ~positive):
+        own = {keys[sample] for sample in np.flatnonzero(side)}
+        numbers = [int(digits[:18]) for key in own for digits in re.findall(r"\d+", key)]
+        if not numbers and any(len(key) > 1 for key in own):
+            return False
+        if max(numbers, default=0) > 1.5 * len(own) + 1:
+            return False
+    return True
+
+
+def _resemble(expression: Expression, pairs: np.ndarray) -> bool:
+    """Whether partners correlate more than a random pairing would, once class means are gone."""
+    values = expression.values[:: len(expression.values) // (10 * _VARIABLE_GENES) + 1]
+    if expression.scale != "log":
+        values = np.log2(np.maximum(values, 0) + 1)
+    values = values[np.isfinite(values).all(axis=1)]
+    if len(values) < 2:
+        return False
+    sides = [_centred(values[:, samples]) for samples in pairs[:1000].T]
+    # Weight by the mean too, or the noise of genes that are hardly expressed would lead.
+    spread = sum((side**2).sum(axis=1) for side in sides) * (
+        values.mean(axis=1) >= np.median(values)
+    )
+    chosen = np.argsort(-spread, kind="stable")[:_VARIABLE_GENES]
+    first, second = (s[chosen] / (np.linalg.norm(s[chosen], axis=0) + 1e-12) for s in sides)
+    likeness = _centred(first.T @ second)
+    # Hoeffding's variance of the trace over all pairings.
+    deviation = np.sqrt((likeness**2).sum() / (len(likeness) - 1))
+    return bool(np.trace(likeness) > _CHANCE_Z * deviation)
+
+
+def _centred(values: np.ndarray) -> np.ndarray:
+    values = values - values.mean(axis=0)
+    return values - values.mean(axis=1, keepdims=True)

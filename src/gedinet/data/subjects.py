@@ -1,0 +1,98 @@
+"""Find which samples come from one person, and which were processed together."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from gedinet.base.errors import listed
+from gedinet.data.names import first_named, label_key, name_key, require_named
+from gedinet.data.pairing import pairs_in_names
+from gedinet.data.study import Expression
+
+NONE = "none"
+_SUBJECT = re.compile(
+    r"(bcr|unique|submitted|study|sample|characteristics)?(patient|subject|donor|individual"
+    r"|participant|person|animal|pair|twinpair|case(?=id|submitter))s?(submitter)?"
+    r"(id|ids|no|nr|num|number|code|name|barcode|identifier|uuid)?(ch1)?"
+)
+_BARCODE = re.compile(r"TCGA[-._ ]\w\w[-._ ]\w{4}|TARGET[-._]\d\d[-._]\w{6}|GTEX[-._][A-Z\d]{4,5}")
+_BATCH = ("batch", "batchid", "batchnumber", "batchno", "batchch1")
+_OFF = "; --subject-column none turns this off."
+
+
+def names_subjects(key: str) -> bool:
+    """Whether a column's `name_key` is like ``patientid``, and not like ``patientage``."""
+    return _SUBJECT.fullmatch(key) is not None
+
+
+def find_subjects(
+    expression: Expression, positive: np.ndarray, column: str = ""
+) -> tuple[np.ndarray, list[str]]:
+    """A code for each sample, and notes. ``column`` may be ``none``, or empty to search."""
+    annotations, alone = expression.annotations, np.arange(len(positive))
+    if column.lower() == NONE:
+        return alone, []
+    if column:
+        title = annotations.columns[require_named(annotations.columns, column, "The study")]
+        codes = _codes(annotations[title])
+        return codes, [f"{_summary(codes)}, by the column '{title}'."]
+    titles = [title for title in annotations if names_subjects(name_key(title))]
+    titles = [title for title in titles if not _describes(annotations[title], positive)]
+    for title in titles:
+        if (codes := _codes(annotations[title])).max() < len(codes) - 1:
+            return codes, [f"{_summary(codes)}, by the column '{title}'{_OFF}"]
+    barcodes = [_BARCODE.search(sample.upper()) for sample in expression.samples]
+    if any(barcodes):
+        codes = _codes([name_key(found[0]) if found else "" for found in barcodes])
+        note = f"{_summary(codes)}, by the patient part of their barcodes{_OFF}"
+        return codes, [note] if codes.max() < len(codes) - 1 else []
+    keys, notes = pairs_in_names(expression, positive)
+    if keys is None:
+        return alone, notes
+    codes = _codes(keys)
+    return codes, [f"{_summary(codes)}, as {notes[0]}{_OFF}"]
+
+
+def find_batches(
+    annotations: pd.DataFrame, column: str = ""
+) -> tuple[np.ndarray, tuple[str, ...], list[str]]:
+    """A code for each sample, the name of each code, and notes."""
+    unknown: tuple[np.ndarray, tuple[str, ...], list[str]]
+    unknown = np.zeros(len(annotations), np.int64), (), []
+    if column.lower() == NONE:
+        return unknown
+    titles = annotations.columns
+    place = require_named(titles, column, "The study") if column else first_named(titles, _BATCH)
+    if place is None:
+        return unknown
+    labels = annotations.iloc[:, place]
+    keys = labels.map(label_key).to_numpy(object)
+    distinct, first, codes = np.unique(keys, return_index=True, return_inverse=True)
+    if not column and len(distinct) in (1, len(keys)):
+        return unknown
+    names = tuple(labels.iloc[row] if keys[row] else "not given" for row in first)
+    off = "." if column else "; --batch-column none turns this off."
+    note = f"Batches come from the column '{titles[place]}': {listed(names)}{off}"
+    return codes.astype(np.int64), names, [note]
+
+
+def _describes(labels: pd.Series, positive: np.ndarray) -> bool:
+    """A 'subject' column of just 'patient' and 'control' tells the class, not the person."""
+    keys = labels.map(label_key).to_numpy(object)
+    return len(set(keys[positive])) == 1 and len(set(keys[~positive])) == 1
+
+
+def _codes(labels: Sequence[str] | pd.Series) -> np.ndarray:
+    """Codes in order of appearance; a sample with no label is a subject of its own."""
+    codes: dict[object, int] = {}
+    keys = (label_key(label) or place for place, label in enumerate(labels))
+    return np.array([codes.setdefault(key, len(codes)) for key in keys], np.int64)
+
+
+def _summary(codes: np.ndarray) -> str:
+    return (
+        f"The {len(codes):,} samples come from {codes.max() + 1:,} subjects, whose samples stay "
+        "together in every split"
+    )

@@ -1,0 +1,106 @@
+"""Turn text cells into numbers, as people in any country write them."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gedinet.base.errors import InputError
+from gedinet.formats.grid import tidy
+
+_MISSING = pa.array(
+    "|na|n/a|n.a.|nan|<na>|null|none|nd|n.d.|missing|?|.|-|--|---|–|—|#n/a|#na|#nv|#div/0!|#num!"
+    "|#value!".split("|")
+)
+_NUMBER = r"^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"
+_GAP = "[ '’\xa0\u202f\u2009]"
+_EITHER = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
+_SHOWS = {
+    ".": re.compile(r"(\d*|\d{1,3}(,\d{3})+)\.\d+([eE][-+]?\d+)?|\d{1,3}(,\d{3}){2,}"),
+    ",": re.compile(r"(\d*|\d{1,3}(\.\d{3})+),\d+([eE][-+]?\d+)?|\d{1,3}(\.\d{3}){2,}"),
+}
+_HUNDREDS = re.compile(r"[1-9]\d\d([.,]\d+)?")
+_OTHER = {".": ",", ",": "."}
+
+
+@dataclass(frozen=True)
+class Notation:
+    """``grouped`` says that the other mark may set off thousands."""
+
+    decimal: str = "."
+    grouped: bool = False
+
+
+def find_notation(sample: Iterable[str], choice: str, name: str) -> Notation:
+    """Tell the decimal mark from a sample of cells, unless the user chose it."""
+    if choice != "auto":
+        return Notation("." if choice == "point" else ",", grouped=True)
+    cells = [re.sub(_GAP, "", cell).lstrip("-+−") for cell in sample]
+    unclear = [match for cell in cells if (match := _EITHER.fullmatch(cell))]
+    clear = [cell for cell in cells if not _EITHER.fullmatch(cell)]
+    votes = {mark: sum(bool(p.fullmatch(cell)) for cell in clear) for mark, p in _SHOWS.items()}
+    # Where no value has hundreds, a stray 8,123 is a slip and not eight thousand.
+    grouped = any(map(_HUNDREDS.fullmatch, cells))
+    if any(votes.values()) or not unclear:
+        return Notation(max(votes, key=votes.__getitem__), grouped)
+    mark = unclear[0][1]
+    whole = [cell for cell in clear if cell.isdecimal() and cell.strip("0")]
+    # Counts with thousands set off come with many whole numbers below a thousand.
+    if len(whole) <= len(unclear) / 20 or not any(len(cell) == 3 for cell in whole):
+        return Notation(mark)
+    raise InputError(
+        f"In {name}, '{unclear[0][0]}' may be a decimal fraction or have a thousands separator; "
+        "give --decimal point or --decimal comma."
+    )
+
+
+def parse_numbers(cells: pa.Array, notation: Notation) -> tuple[np.ndarray, np.ndarray]:
+    """Each cell's number or NaN, and whether it is a word: neither a number nor missing."""
+    if notation.decimal == ",":
+        cells = _swap_marks(cells)
+    numbers, words = np.full(len(cells), np.nan), np.zeros(len(cells), bool)
+    if not len(cells):
+        return numbers, words
+    plain = _is_plain(cells)
+    try:
+        numbers[plain] = pc.cast(cells.filter(plain), pa.float64()).to_numpy()
+    except pa.ArrowInvalid:  # such as 1.2.3
+        plain[:] = False
+    numbers[~plain], words[~plain] = _parse_any(cells.filter(~plain), notation.grouped)
+    return numbers, words
+
+
+def _swap_marks(cells: pa.Array) -> pa.Array:
+    for old, new in ((".", "\0"), (",", "."), ("\0", ",")):
+        cells = pc.replace_substring(cells, old, new)
+    return cells
+
+
+def _is_plain(cells: pa.Array) -> np.ndarray:
+    """Cells of digits and points, after any minus: nearly all, and they need no pattern."""
+    _, offsets, data = cells.buffers()
+    ends = np.frombuffer(offsets, np.int32)[cells.offset : cells.offset + len(cells) + 1]
+    text = np.frombuffer(data or b"", np.uint8)[ends[0] : ends[-1]]
+    ends = ends - ends[0]
+    plain = ends[1:] > ends[:-1]
+    other = (text > ord("9")) | (text < ord(".")) | (text == ord("/"))
+    firsts = ends[:-1][plain]
+    other[firsts] &= text[firsts] != ord("-")
+    plain[plain] = text[ends[1:][plain] - 1] >= ord("0")
+    plain[np.searchsorted(ends, np.flatnonzero(other), "right") - 1] = False
+    return plain
+
+
+def _parse_any(cells: pa.Array, grouped: bool) -> tuple[np.ndarray, np.ndarray]:
+    cells = pc.ascii_lower(pc.replace_substring(tidy(cells), "−", "-"))
+    mark = f"(,|{_GAP})" if grouped else _GAP
+    spaced = pc.match_substring_regex(cells, rf"^[-+]?[1-9]\d{{0,2}}({mark}\d{{3}})+(\.\d*)?$")
+    if pc.any(spaced).as_py():
+        cells = pc.if_else(spaced, pc.replace_substring_regex(cells, mark, ""), cells)
+    is_number = pc.match_substring_regex(cells, _NUMBER)
+    numbers = pc.cast(pc.if_else(is_number, cells, "nan"), pa.float64())
+    known = pc.or_(is_number, pc.is_in(cells, _MISSING))
+    return numbers.to_numpy(), ~known.to_numpy(zero_copy_only=False)

@@ -1,0 +1,180 @@
+"""Read a study from a file of any format, a folder of count files, GEO or DataFrames.
+
+Keyword options are the fields of `StudyOptions`.
+"""
+
+import os
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gedinet.base.errors import InputError
+from gedinet.data.classes import choose_classes, class_column, codes_by_name, columns_holding
+from gedinet.data.study import Expression, Study
+from gedinet.data.subjects import find_batches, find_subjects
+from gedinet.formats.assembly import Labels, assemble, read_labels
+from gedinet.formats.cells import cells_of
+from gedinet.formats.column_names import CLASS, GENE_ID, PROBE, SAMPLE, SYMBOL
+from gedinet.formats.counts import is_count_file, read_counts
+from gedinet.formats.files import InputFile, PathLike, find_file, first_text, is_text, reading
+from gedinet.formats.folders import count_files, studies_in
+from gedinet.formats.frames import cells_of_frame, stored_frame, table_of_frame
+from gedinet.formats.gct import is_gct, read_gct
+from gedinet.formats.geo import read_geo
+from gedinet.formats.h5ad import read_h5ad
+from gedinet.formats.layout import matrix_of
+from gedinet.formats.matrix import Matrix
+from gedinet.formats.options import StudyOptions, options_from
+from gedinet.formats.sample_sheet import SampleSheet
+from gedinet.formats.soft import is_geo
+from gedinet.formats.text_table import read_table
+
+__all__ = [
+    "expression_from_frame",
+    "known_classes",
+    "read_expression",
+    "read_study",
+    "studies_in",
+    "study_from_frames",
+]
+
+
+def read_study(source: PathLike, **options: Any) -> Study:
+    """Read a study of two classes from a file, a folder of count files or a GEO accession."""
+    return _with_classes(read_expression(source, **options), options_from(StudyOptions, options))
+
+
+def read_expression(source: PathLike, **options: Any) -> Expression:
+    """Read values that need have no classes, such as new samples for a model."""
+    chosen = options_from(StudyOptions, options)
+    labels = read_labels(chosen.labels)
+    with reading(os.fspath(source)):
+        if os.fspath(source) and Path(source).is_dir():
+            return _read_folder(Path(source), chosen, labels)
+        file = find_file(source, "study")
+        matrix = _read_matrix(file, chosen, labels.sheet)
+        name = os.fspath(source).upper() if file.url else file.stem
+        return assemble(matrix, name, chosen, labels, (file.source("study"),))
+
+
+def study_from_frames(
+    values: pd.DataFrame,
+    samples: pd.DataFrame | None = None,
+    *,
+    name: str = "study",
+    **options: Any,
+) -> Study:
+    """Make a study of a table with genes in rows or columns, and perhaps a sample sheet."""
+    expression = expression_from_frame(values, samples, name=name, **options)
+    return _with_classes(expression, options_from(StudyOptions, options))
+
+
+def expression_from_frame(
+    values: pd.DataFrame,
+    samples: pd.DataFrame | None = None,
+    *,
+    name: str = "study",
+    **options: Any,
+) -> Expression:
+    """As `study_from_frames`, for values that need have no classes."""
+    chosen = options_from(StudyOptions, options)
+    if samples is None:
+        labels = read_labels(chosen.labels)
+    else:
+        labels = Labels(sheet=SampleSheet(table_of_frame(samples, "The sample table")))
+    cells = cells_of_frame(values, "The expression table", chosen.decimal)
+    return assemble(matrix_of(cells, chosen, labels.sheet), name, chosen, labels, ())
+
+
+def known_classes(
+    expression: Expression, positive_name: str, negative_name: str, **options: Any
+) -> np.ndarray | None:
+    """1, 0 or -1 (unknown) for each sample, or None if no sample has a label of either class.
+
+    The names are those of a model's classes; the options ``positive`` and ``negative`` overrule
+    them, for a cohort that words its labels differently.
+    """
+    chosen, annotations = options_from(StudyOptions, options), expression.annotations
+    positive, negative = chosen.positive or positive_name, chosen.negative or negative_name
+    asked = chosen.class_column or chosen.positive or chosen.negative
+    if not asked and not columns_holding(annotations, f"{positive},{negative}"):
+        return None
+    try:
+        column = class_column(annotations, chosen.class_column, f"{positive},{negative}")
+    except InputError:
+        if asked:
+            raise
+        return None
+    codes = codes_by_name(annotations[column], positive, negative)
+    if chosen.positive and not chosen.negative and not (codes == 0).any():
+        rest = codes_by_name(annotations[column], positive, "rest")
+        codes = rest if annotations[column][rest == 0].str.casefold().nunique() == 1 else codes
+    return codes if (codes >= 0).any() else None
+
+
+def _read_matrix(file: InputFile, options: StudyOptions, sheet: SampleSheet | None) -> Matrix:
+    if file.starts_with(b"\x89HDF"):
+        return read_h5ad(file, options)
+    if (frame := stored_frame(file)) is not None:
+        return matrix_of(cells_of_frame(frame, file.name, options.decimal), options, sheet)
+    start = first_text(file) if is_text(file) else ""
+    if is_geo(start):
+        return read_geo(file, start, options)
+    if is_gct(start):
+        return read_gct(file, options)
+    if is_count_file(file):
+        return read_counts([file], options)
+    table = read_table(file, (*SYMBOL, *GENE_ID, *PROBE, *SAMPLE, *CLASS))
+    matrix = matrix_of(cells_of(table, options.decimal), options, sheet)
+    return replace(matrix, notes=table.notes + matrix.notes)
+
+
+def _read_folder(folder: Path, options: StudyOptions, labels: Labels) -> Expression:
+    sheet = Path(options.labels).resolve()
+    files = [file for file in count_files(folder) if file.path.resolve() != sheet]
+    if not files:
+        raise InputError(
+            f"The folder '{folder}' holds no count files, one for each sample; give a study's file."
+        )
+    sources = tuple(file.source("study") for file in files)
+    return assemble(read_counts(files, options), folder.resolve().name, options, labels, sources)
+
+
+def _with_classes(expression: Expression, options: StudyOptions) -> Study:
+    if len(expression.samples) == 1:
+        raise InputError(
+            f"{expression.name} holds one sample; give a table of all the samples, or the folder "
+            "that holds their count files."
+        )
+    classes = choose_classes(
+        expression.annotations, options.class_column, options.positive, options.negative
+    )
+    kept = classes.codes >= 0
+    if not kept.all():
+        values = expression.values[:, kept]
+        measured = ~np.isnan(values).all(axis=1)
+        expression = replace(
+            expression,
+            values=np.ascontiguousarray(values[measured]),
+            genes=expression.genes[measured],
+            probes=expression.probes[measured],
+            samples=expression.samples[kept],
+            annotations=expression.annotations[kept],
+        )
+    positive = classes.codes[kept] == 1
+    subjects, subject_notes = find_subjects(expression, positive, options.subject_column)
+    batches, batch_names, batch_notes = find_batches(expression.annotations, options.batch_column)
+    parts = {field.name: getattr(expression, field.name) for field in fields(expression)}
+    parts["notes"] = (*expression.notes, *classes.notes, *subject_notes, *batch_notes)
+    return Study(
+        **parts,
+        positive=positive,
+        subjects=subjects,
+        batches=batches,
+        batch_names=batch_names,
+        positive_name=classes.positive_name,
+        negative_name=classes.negative_name,
+    )
