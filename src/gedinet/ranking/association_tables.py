@@ -96,7 +96,9 @@ COMPARISON = Table(
         Column("top_specificity", float, "Their specificity."),
         Column("top_auc", float, "Their AUC."),
         Column("findings", int, "Groups with a q-value under 0.05."),
-        Column("first_groups", str, "The first three groups that repeat no other, findings or not."),
+        Column(
+            "first_groups", str, "The first three groups that repeat no other, findings or not."
+        ),
     ),
 )
 
@@ -107,7 +109,7 @@ _STUDIES = (
 
 RECURRING_GROUPS = Table(
     "recurring_groups",
-    "Groups that are among the first, or are findings, in two or more studies.",
+    "Groups that rank among the first 20, or are findings, in two or more studies.",
     (
         GROUP,
         *_STUDIES,
@@ -118,7 +120,7 @@ RECURRING_GROUPS = Table(
 
 RECURRING_GENES = Table(
     "recurring_genes",
-    "Genes that are among the first in two or more studies.",
+    "Genes that rank among the first 100 in two or more studies.",
     (
         Column("gene", str, "The gene."),
         *_STUDIES,

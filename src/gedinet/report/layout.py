@@ -21,7 +21,8 @@ from gedinet.report.style import Plot
 class Listing:
     """A small table. ``columns`` maps those to show to their headings.
 
-    A column named ``pubmed`` holds addresses that we built, and is shown as links.
+    Two columns become links: ``pubmed``, of addresses that we built, and ``study``, to the report
+    in the folder of that name.
     """
 
     title: str

@@ -1,0 +1,186 @@
+"""What is shown of each stage, in the report and in that stage's node view alike."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from gedinet.data.normalisation import log_values
+from gedinet.data.quality import quality
+from gedinet.data.study import Study
+from gedinet.gsm.grouping import GroupedStudy
+from gedinet.report import association_plots, pattern_plots, ranking_plots, sample_plots
+from gedinet.report.layout import Block, Listing, Remarks
+from gedinet.report.performance_plots import METHODS, performance_plot, roc_plot
+
+if TYPE_CHECKING:
+    from gedinet.gsm.modeling import Modeling
+    from gedinet.ranking.patterns import Patterns
+    from gedinet.ranking.ranked import Ranking
+
+Blocks = list[Block | None]
+
+
+def sample_blocks(grouped: GroupedStudy) -> Blocks:
+    study, checked = grouped.study, quality(grouped.study)
+    clear = [
+        *([] if checked.outliers.any() else ["No sample lies far from the rest of its class."]),
+        *([] if checked.duplicates else ["No two samples are nearly identical."]),
+        *([] if study.batch_names else ["No batches were given, so they could not be checked."]),
+    ]
+    return [
+        Remarks("", [*checked.alerts, *checked.notes, *clear], alert=bool(checked.alerts)),
+        sample_plots.class_pca_plot(study, checked),
+        sample_plots.batch_pca_plot(study, checked),
+        sample_plots.remoteness_plot(study, checked),
+        sample_plots.group_size_plot(grouped),
+    ]
+
+
+def group_blocks(ranking: Ranking) -> Blocks:
+    return [ranking_plots.evidence_plot(ranking.groups), ranking_plots.chance_plot(ranking.groups)]
+
+
+def gene_blocks(study: Study | None, ranking: Ranking) -> Blocks:
+    heat_maps: Blocks = []
+    if study is not None:
+        logs, _ = log_values(study)
+        heat_maps = [
+            ranking_plots.expression_plot(name, title, study, logs, genes)
+            for name, title, genes in (
+                (
+                    "leading-genes",
+                    "Expression of the first groups' leading genes",
+                    ranking_plots.leading_genes(ranking.groups),
+                ),
+                ("top-genes", "Expression of the top-ranked genes", ranking.genes["gene"].tolist()),
+            )
+        ]
+    steady = pattern_plots.named_heat_map(
+        "gene-heat-map",
+        "Steadily high genes over the iterations",
+        "Genes scored in five or more iterations, with an aggregation score under 0.05. A gene "
+        "takes the band of its best group, so the genes of one group move together.",
+        ranking.gene_bands,
+    )
+    none = Remarks("", ["No gene ranked steadily high in five or more iterations."])
+    return [*heat_maps, steady or none]
+
+
+def performance_blocks(modeling: Modeling) -> Blocks:
+    chosen = modeling.baselines[modeling.baselines["top_groups"] == 0]
+    gains = {"auc_gain": "AUC gain of disease groups", "gain_low": "95% from", "gain_high": "to"}
+    final = modeling.model
+    return [
+        performance_plot(modeling.baselines),
+        roc_plot(modeling.predictions, final.positive_name),
+        Listing(
+            "The performance to report",
+            "Each training part chose its own number of groups, so these figures allow for that "
+            "choice.",
+            chosen.assign(method=chosen["method"].map(METHODS)),
+            {"method": "Genes from", "genes": "Genes", "accuracy": "Accuracy", "auc": "AUC"}
+            | {"auc_sd": "SD"}
+            | (gains if len(chosen) > 1 else {}),
+        ),
+        Listing(
+            "By number of groups",
+            "Means over the iterations. The best row flatters the method, as it would be picked "
+            "with the test samples in view.",
+            modeling.performance,
+            {"top_groups": "Top groups", "genes": "Genes", "accuracy": "Accuracy"}
+            | {"sensitivity": "Sensitivity", "specificity": "Specificity"}
+            | {"precision": "Precision", "f1": "F1", "kappa": "Kappa", "auc": "AUC"}
+            | {"auc_sd": "SD"},
+            limit=20,
+        ),
+        Remarks(
+            "The final model",
+            [
+                f"Fitted on all samples, it uses {len(final.genes):,} genes of: "
+                f"{'; '.join(final.groups)}.",
+                "Its groups are those that classify best, which need not be those of most evidence.",
+            ]
+            if final.genes
+            else [],
+        ),
+    ]
+
+
+def pattern_blocks(patterns: Patterns) -> Blocks:
+    by_mean_band = patterns.cumulative["mean_band"].to_numpy().argsort(kind="stable")
+    return [
+        pattern_plots.band_histogram(patterns.bands),
+        pattern_plots.cluster_plot(patterns.clusters),
+        pattern_plots.cluster_heat_map(patterns.bands, patterns.cumulative["cluster"].to_numpy()),
+        pattern_plots.named_heat_map(
+            "best-groups-heat-map",
+            "The best-scoring groups over the iterations",
+            "By mean band. Large groups tend to score well whatever they are about.",
+            patterns.bands.iloc[by_mean_band],
+        ),
+        pattern_plots.pairs_plot(patterns.pairs, patterns.bands),
+        Remarks(
+            "",
+            [
+                f"No two of the best groups {verb} more than the luck of the splits would give."
+                for pattern, verb in (("together", "rise together"), ("alternating", "alternate"))
+                if not (patterns.pairs["pattern"] == pattern).any()
+            ],
+        ),
+    ]
+
+
+def overlap_blocks(tables: Mapping[str, pd.DataFrame], disease: str = "") -> Blocks:
+    """``tables`` holds overlap, and perhaps candidates and relatives."""
+    shared = {"shared_genes": "Shared genes", "jaccard": "Jaccard"}
+    disease = disease or "the studied disease"
+    blocks: Blocks = [
+        association_plots.overlap_network(tables["overlap"]),
+        Listing(
+            "The most alike pairs",
+            "Each index is 1 for equal groups; Simpson's is also 1 when one lies within the other.",
+            tables["overlap"],
+            {"group_a": "Group", "group_b": "Group", **shared, "simpson": "Simpson"}
+            | {"geometric": "Geometric", "cosine": "Cosine", "pearson": "Pearson"},
+            limit=8,
+        ),
+    ]
+    if "candidates" in tables:
+        blocks.append(
+            Listing(
+                f"Are the top diseases known relatives of {disease}?",
+                "A new candidate is one that these files do not link to it. That is no evidence "
+                "of a link, nor that the literature lacks one: see its q-value, and search PubMed.",
+                tables["candidates"],
+                {"group": "Disease", "status": "Status", "basis": "By", **shared}
+                | {"adjusted_p": "Adjusted p", "pubmed": "PubMed"},
+                limit=100,
+            )
+        )
+    if len(tables.get("relatives", ())):
+        blocks.append(
+            Listing(
+                f"Where {disease} and its closest relatives rank",
+                "The diseases that share most known genes with it, and their place in this study.",
+                tables["relatives"],
+                {"group": "Disease", **shared, "rank": "Rank here", "q_value": "q-value"},
+            )
+        )
+    return blocks
+
+
+def enrichment_blocks(table: pd.DataFrame) -> Blocks:
+    return [
+        association_plots.enrichment_plot(table),
+        Listing(
+            "Pathways and their genes",
+            "Fisher's exact test, against the measured genes that are in some group.",
+            table,
+            {"pathway": "Pathway", "fold_enrichment": "Fold", "p_value": "p-value"}
+            | {"adjusted_p": "Adjusted p", "genes": "Overlapping genes"},
+            limit=10,
+        ),
+    ]

@@ -1,0 +1,19 @@
+"""The report's plots as plotly figures, for a notebook."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from gedinet.report.page import sections
+from gedinet.report.style import Plot
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+    from gedinet.result import Result
+
+
+def figures(result: Result) -> dict[str, Figure]:
+    """By name, in the report's order. A plot with nothing to show is absent."""
+    shown = (block for section in sections(result) for block in section.blocks)
+    return {plot.name: plot.to_plotly() for plot in shown if isinstance(plot, Plot)}

@@ -1,0 +1,122 @@
+"""``report.html``: the whole result of a run as one page that needs no network."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from importlib import metadata
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from gedinet.base.setting import declared
+from gedinet.report import blocks, summary
+from gedinet.report.group_browser import browser_data
+from gedinet.report.layout import Listing, Remarks, render
+from gedinet.report.methods import methods
+
+if TYPE_CHECKING:
+    from gedinet.result import Result
+
+
+@dataclass(frozen=True)
+class Section:
+    """``label`` names it in the page's menu."""
+
+    label: str
+    title: str
+    intro: str
+    blocks: blocks.Blocks
+
+
+def report_html(result: Result) -> str:
+    grouped, version = result.scored.grouped, metadata.version("gedinet")
+    return render(
+        "report.html",
+        title=grouped.study.name,
+        subtitle=f"{summary.design(grouped.study)} {len(grouped.groups):,} groups, "
+        f"{len(result.scored.splits):,} iteration{'s' * (len(result.scored.splits) > 1)}.",
+        alerts=Remarks("Read this first", summary.alerts(result), alert=True),
+        answers=summary.answers(result),
+        sections=sections(result),
+        browser=browser_data(grouped.groups, result.ranking),
+        methods=methods(result, version),
+        settings=_settings(result),
+    )
+
+
+def sections(result: Result) -> list[Section]:
+    grouped, ranking, related = result.scored.grouped, result.ranking, result.associations
+    enrichment = related.tables.get("enrichment")
+    order = {
+        "evidence": "Groups are ordered by evidence: how much more their genes change than "
+        "comparable genes do.",
+        "rra_score": "Groups are ordered as in the paper, by how steadily their forests rank "
+        "high, which favours large groups.",
+    }
+    return [
+        Section(
+            "Diseases",
+            "Diseases",
+            f"{order[result.settings.order_by]} A group is a finding only when its q-value is "
+            "under 0.05. That means the study shares changed genes with the disease, not that "
+            "the patients have it.",
+            [*blocks.group_blocks(ranking), *_phenotype(result)],
+        ),
+        Section(
+            "Performance",
+            "Performance",
+            "Every figure here comes from samples that played no part in filtering genes, "
+            "choosing groups or fitting the model.",
+            blocks.performance_blocks(result.modeling),
+        ),
+        Section("Genes", "Genes", "", blocks.gene_blocks(grouped.study, ranking)),
+        Section(
+            "Overlap",
+            "Overlap" if enrichment is None else "Overlap and pathways",
+            f"The first {len(related.top)} rows of the table of groups, findings or not.",
+            blocks.overlap_blocks(related.tables, related.disease)
+            + ([] if enrichment is None else blocks.enrichment_blocks(enrichment)),
+        ),
+        Section("Patterns", "Rank patterns", summary.BANDS, blocks.pattern_blocks(result.patterns)),
+        Section("Samples", "Samples and groups", "", blocks.sample_blocks(grouped)),
+        Section(
+            "Input",
+            "What was read, matched and dropped",
+            "",
+            [Remarks("", list(dict.fromkeys(result.notes))), _sources(result)],
+        ),
+    ]
+
+
+def _phenotype(result: Result) -> blocks.Blocks:
+    if result.phenotype is None:
+        return []
+    table = result.phenotype.table
+    headings = {name: name.replace("_", " ").capitalize() for name in table.columns}
+    return [
+        Listing(
+            "Do the top diseases resemble the studied one?",
+            " ".join(result.phenotype.notes),
+            table,
+            headings,
+        )
+    ]
+
+
+def _sources(result: Result) -> Listing | None:
+    grouped = result.scored.grouped
+    sources = [*grouped.study.sources, *grouped.groups.sources, *result.associations.sources]
+    if not sources:
+        return None
+    rows = [(one.role, one.url or one.name, one.sha256[:16]) for one in sources]
+    headings = {"role": "Read as", "name": "File", "sha256": "Start of its SHA-256"}
+    return Listing("Files", "", pd.DataFrame(rows, columns=list(headings)), headings, len(rows))
+
+
+def _settings(result: Result) -> Listing:
+    rows = [
+        (one.label, f"--{name.replace('_', '-')}", str(getattr(result.settings, name)))
+        for name, one in declared(result.settings).items()
+    ]
+    headings = {"label": "Setting", "option": "Option", "value": "Value"}
+    return Listing("", "", pd.DataFrame(rows, columns=list(headings)), headings, len(rows))

@@ -1,0 +1,202 @@
+"""GediNETPro's plots: the bands of score over the iterations."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gedinet.gsm.bands import ABSENT
+from gedinet.report import style
+from gedinet.report.style import Plot, axis, colour_bar, figure, named_rows, plain
+
+SHOWN_ROWS, CLUSTER_ROWS, SHOWN_PAIRS, SHOWN_ITERATIONS = 30, 150, 4, 200
+
+# ColorBrewer's YlGnBu, which darkens steadily and so reads without colour; grey for no score.
+_COLOURS = (
+    *("#081d58", "#253494", "#225ea8", "#1d91c0", "#41b6c4"),
+    *("#7fcdbb", "#a5dcb7", "#c7e9b4", "#e3f4b2", "#f6f7b0"),
+    "#e4e4e4",
+)
+_BANDS = list(range(1, ABSENT + 1))
+_COLOUR_AXIS = {
+    "colorscale": [[(k + end) / ABSENT, c] for k, c in enumerate(_COLOURS[::-1]) for end in (0, 1)],
+    "reversescale": True,
+    "cmin": 0.5,
+    "cmax": ABSENT + 0.5,
+    "colorbar": colour_bar(
+        "Band", tickvals=_BANDS, ticktext=["1 best", *map(str, _BANDS[1:-1]), "no score"]
+    ),
+}
+
+
+def band_histogram(bands: pd.DataFrame) -> Plot:
+    counts = np.bincount(bands.to_numpy().ravel(), minlength=ABSENT + 1)[1:]
+    bars = {
+        "type": "bar",
+        "x": _BANDS,
+        "y": counts.tolist(),
+        "marker": {"color": list(_COLOURS), "line": {"color": style.MUTED, "width": 0.5}},
+        "hovertemplate": "Band %{x}: %{y:,}<extra></extra>",
+    }
+    ticks = ["1<br>best", *map(str, _BANDS[1:-1]), f"{ABSENT}<br>no score"]
+    return Plot(
+        "band-histogram",
+        "How often each band occurs",
+        "Every group in every iteration. A group has no score when none of its genes passed "
+        "the filter.",
+        figure(
+            [bars],
+            320,
+            xaxis=axis("Band", tickvals=_BANDS, ticktext=ticks, tickangle=0),
+            yaxis=axis("Groups × iterations"),
+        ),
+        half=True,
+    )
+
+
+def cluster_plot(clusters: pd.DataFrame) -> Plot:
+    bars = {
+        "type": "bar",
+        "x": clusters["cluster"].tolist(),
+        "y": clusters["groups"].tolist(),
+        "text": [f"{score:.1f}" for score in clusters["score"]],
+        "textposition": "outside",
+        "cliponaxis": False,
+        "width": 0.7,
+        "marker": {
+            "color": [_COLOURS[round(score) - 1] for score in clusters["score"]],
+            "line": {"color": style.MUTED, "width": 0.5},
+        },
+        "hovertemplate": "Cluster %{x}: %{y:,} groups, mean band %{text}<extra></extra>",
+    }
+    return Plot(
+        "clusters",
+        "Clusters of like patterns",
+        "k-means on each group's bands. The number on a bar is the cluster's mean band; "
+        "cluster 0 is the best.",
+        figure([bars], 320, xaxis=axis("Cluster", type="category"), yaxis=axis("Groups")),
+        half=True,
+    )
+
+
+def cluster_heat_map(bands: pd.DataFrame, cluster_of_row: np.ndarray) -> Plot:
+    """A panel a cluster. Heights follow the root of the size, so that a small one can be seen."""
+    clusters, sizes = np.unique(cluster_of_row, return_counts=True)
+    heights = np.maximum(440 * np.sqrt(sizes) / np.sqrt(sizes).sum(), 30)
+    edges = 1 - np.append(0, heights.cumsum()) / heights.sum()
+    traces, axes, labels = [], {}, []
+    for k, (cluster, size) in enumerate(zip(clusters, sizes, strict=True)):
+        spaced = np.linspace(0, size - 1, min(size, CLUSTER_ROWS)).round().astype(int)
+        rows = bands.iloc[np.flatnonzero(cluster_of_row == cluster)[spaced]]
+        suffix = str(k + 1) if k else ""
+        traces.append(_heat_map(rows) | {"yaxis": f"y{suffix}"})
+        domain = [max(edges[k + 1], 0), edges[k] - 4 / heights.sum()]
+        axes[f"yaxis{suffix}"] = {
+            "domain": domain,
+            "type": "category",
+            "autorange": "reversed",
+            "visible": False,
+        }
+        text = f"<b>Cluster {cluster}</b><br>{size:,} group{'s' * int(size != 1)}"
+        labels.append(_margin_label(text, np.mean(domain), yref="paper"))
+    thinned = (
+        f" A cluster of more than {CLUSTER_ROWS} groups is drawn by that many, evenly spaced."
+        if sizes.max() > CLUSTER_ROWS
+        else ""
+    )
+    return Plot(
+        "group-heat-map",
+        "All groups over the iterations, by cluster",
+        "A row is a group, best first within its cluster; point at it for its name. A vertical "
+        f"stripe is a split that was easy or hard for every group.{thinned}{_cut_note(bands)}",
+        figure(
+            traces,
+            int(heights.sum()) + 90,
+            xaxis=_iteration_axis(bands) | {"anchor": "free", "position": 0},
+            coloraxis=_COLOUR_AXIS,
+            annotations=labels,
+            margin={"l": 100},
+            **axes,
+        ),
+    )
+
+
+def named_heat_map(name: str, title: str, caption: str, bands: pd.DataFrame) -> Plot | None:
+    """The first rows of items × iterations, with their names."""
+    if bands.empty:
+        return None
+    rows = bands.head(SHOWN_ROWS)
+    names = named_rows(rows.index, 50) | {"type": "category", "tickfont": {"size": 11}}
+    count = f"The first {len(rows)} of {len(bands):,}. " if len(rows) < len(bands) else ""
+    return Plot(
+        name,
+        title,
+        count + caption + _cut_note(bands),
+        figure(
+            [_heat_map(rows) | {"ygap": 1}],
+            max(90 + 15 * len(rows), 290),
+            xaxis=_iteration_axis(bands),
+            yaxis=names,
+            coloraxis=_COLOUR_AXIS,
+        ),
+    )
+
+
+def pairs_plot(pairs: pd.DataFrame, bands: pd.DataFrame) -> Plot | None:
+    shown = pairs.groupby("pattern", sort=False).head(SHOWN_PAIRS)
+    if shown.empty:
+        return None
+    traces, labels, places, names = [], [], [], []
+    for k, pair in enumerate(shown.itertuples()):
+        rows = bands.loc[[pair.group_a, pair.group_b]]
+        traces.append(
+            _heat_map(rows)
+            | {"y": [3.2 * k, 3.2 * k + 1], "ygap": 1}
+            | {"hovertemplate": "Iteration %{x}: band %{z}<extra></extra>"}
+        )
+        verb = "Rise together" if pair.pattern == "together" else "Alternate"
+        text = f"<b>{verb}</b>, r = {pair.correlation:.2f}".replace("-", "−")
+        labels.append(_margin_label(text, 3.2 * k - 1, xanchor="left", xshift=0, align="left"))
+        places += traces[-1]["y"]
+        names += [pair.group_a, pair.group_b]
+    rows_axis = named_rows(names, 50) | {"tickvals": places, "range": [places[-1] + 0.5, -1.6]}
+    return Plot(
+        "pairs",
+        "Groups that rise together, or alternate",
+        "The strongest pairs of each kind, by the correlation r of their bands. It tells how two "
+        "groups respond to the choice of training samples, not that one disease affects the "
+        f"other.{_cut_note(bands)}",
+        figure(
+            traces,
+            max(90 + 52 * len(shown), 290),
+            xaxis=_iteration_axis(bands),
+            yaxis=rows_axis,
+            coloraxis=_COLOUR_AXIS,
+            annotations=labels,
+        ),
+    )
+
+
+def _heat_map(rows: pd.DataFrame) -> dict[str, Any]:
+    return {
+        "type": "heatmap",
+        "z": rows.to_numpy()[:, :SHOWN_ITERATIONS].tolist(),
+        "x0": 1,
+        "y": [plain(name) for name in rows.index],
+        "coloraxis": "coloraxis",
+        "hovertemplate": "%{y}<br>Iteration %{x}: band %{z}<extra></extra>",
+    }
+
+
+def _iteration_axis(bands: pd.DataFrame) -> dict[str, Any]:
+    return axis("Iteration", showgrid=False, **({"dtick": 1} if bands.shape[1] < 16 else {}))
+
+
+def _cut_note(bands: pd.DataFrame) -> str:
+    cut = bands.shape[1] > SHOWN_ITERATIONS
+    return f" The first {SHOWN_ITERATIONS} iterations are drawn." if cut else ""
+
+
+def _margin_label(text: str, y: float, **details: Any) -> dict[str, Any]:
+    place = {"xref": "paper", "x": 0, "xanchor": "right", "xshift": -6, "yanchor": "middle"}
+    return {"text": text, "y": y, "showarrow": False, "align": "right", **place} | details

@@ -1,0 +1,129 @@
+"""How the models did on held-out samples."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gedinet.gsm.tables import BEST_GENES, DISEASE_GROUPS, RANDOM_SETS
+from gedinet.report import style
+from gedinet.report.style import Plot, axis, figure, reference_line
+
+METHODS = {
+    DISEASE_GROUPS: "Disease groups",
+    BEST_GENES: "Best t-test genes",
+    RANDOM_SETS: "Random gene sets",
+}
+_LOOKS = {
+    DISEASE_GROUPS: (style.BLUE, "solid", "circle"),
+    BEST_GENES: (style.ORANGE, "dash", "diamond"),
+    RANDOM_SETS: (style.MUTED, "dot", "square"),
+}
+_FALSE_RATES = np.linspace(0, 1, 201)
+
+
+def performance_plot(baselines: pd.DataFrame) -> Plot:
+    by_j = baselines[baselines["top_groups"] > 0]
+    ours = by_j[by_j["method"] == DISEASE_GROUPS]
+    j, auc, sd = (ours[name].to_numpy() for name in ("top_groups", "auc", "auc_sd"))
+    low, high = np.fmax(auc - np.nan_to_num(sd), 0), np.fmin(auc + np.nan_to_num(sd), 1)
+    traces = [_ribbon(j, low, high)]
+    for method, rows in by_j.groupby("method", sort=False):
+        colour, dash, symbol = _LOOKS[method]
+        trace = {
+            "name": METHODS[method],
+            "x": rows["top_groups"].tolist(),
+            "y": rows["auc"].tolist(),
+            "customdata": rows["genes"].tolist(),
+            "mode": "lines+markers",
+            "line": {"color": colour, "dash": dash, "width": 2.5 if dash == "solid" else 1.5},
+            "marker": {"symbol": symbol, "size": 7 if dash == "solid" else 9},
+            "legendrank": len(traces),
+            "hovertemplate": "j = %{x}<br>AUC %{y:.3f}<br>%{customdata:,.0f} genes",
+        }
+        traces.insert(1, trace)
+    ticks = ours.iloc[:: -(-len(ours) // 10)]
+    labels = [
+        f"{k}<br>({n:,.0f})" for k, n in zip(ticks["top_groups"], ticks["genes"], strict=True)
+    ]
+    return Plot(
+        "performance",
+        "Held-out AUC by number of groups",
+        "Models of the top j groups, chosen anew in each training part. Lines are means over "
+        "the iterations, and the shade is one standard deviation. 0.5 is guessing.",
+        figure(
+            traces,
+            400,
+            xaxis=axis(
+                "Top groups j (mean genes in the model)",
+                tickvals=ticks["top_groups"].tolist(),
+                ticktext=labels,
+                tickangle=0,
+                showgrid=False,
+            ),
+            yaxis=axis("AUC", range=[min(0.5, low.min(), by_j["auc"].min()) - 0.03, 1.02]),
+            shapes=[reference_line(0, 0.5, 1, 0.5, xref="paper")],
+        ),
+        half=True,
+    )
+
+
+def roc_plot(predictions: pd.DataFrame, positive_name: str) -> Plot:
+    curves, aucs = roc_curves(predictions, positive_name)
+    rates, curves = np.append(0, _FALSE_RATES), np.pad(curves, ((0, 0), (1, 0)))
+    mean = {
+        "name": f"Mean AUC {aucs.mean():.2f}",
+        "x": rates.round(4).tolist(),
+        "y": curves.mean(axis=0).round(4).tolist(),
+        "mode": "lines",
+        "line": {"color": style.BLUE, "width": 2.5},
+        "hovertemplate": "1 − specificity %{x:.2f}<br>Sensitivity %{y:.2f}<extra></extra>",
+    }
+    held = predictions[predictions["chosen"]].groupby("iteration").size().median()
+    return Plot(
+        "roc",
+        "ROC curve of held-out samples",
+        f"One curve was drawn for each iteration's model, from about {held:.0f} held-out samples. "
+        "The line is their mean, and the shade holds the middle half of them.",
+        figure(
+            [_ribbon(rates, *np.quantile(curves, [0.25, 0.75], axis=0)), mean],
+            400,
+            xaxis=axis("1 − specificity", range=[-0.02, 1.02], constrain="domain", dtick=0.2),
+            yaxis=axis("Sensitivity", range=[-0.02, 1.02], scaleanchor="x", constrain="domain"),
+            shapes=[reference_line(0, 0, 1, 1)],
+            showlegend=True,
+        ),
+        half=True,
+    )
+
+
+def roc_curves(predictions: pd.DataFrame, positive_name: str) -> tuple[np.ndarray, np.ndarray]:
+    """Each iteration's sensitivities at fixed false positive rates, and its exact AUC.
+
+    Only the j that the training part chose counts. Probabilities of different models are not
+    comparable, so they are never pooled.
+    """
+    curves, aucs = [], []
+    for _, rows in predictions[predictions["chosen"]].groupby("iteration"):
+        positive = rows["actual"].to_numpy() == positive_name
+        _, level = np.unique(-rows["probability"].to_numpy(), return_inverse=True)
+        found, false = (
+            np.append(0, np.bincount(level, side).cumsum() / side.sum())
+            for side in (positive, ~positive)
+        )
+        curves.append(np.interp(_FALSE_RATES, false, found))
+        aucs.append(np.diff(false) @ (found[1:] + found[:-1]) / 2)
+    return np.array(curves), np.array(aucs)
+
+
+def _ribbon(x: np.ndarray, low: np.ndarray, high: np.ndarray) -> dict[str, Any]:
+    return {
+        "x": np.append(x, x[::-1]).round(4).tolist(),
+        "y": np.append(low, high[::-1]).round(4).tolist(),
+        "mode": "lines",
+        "line": {"width": 0},
+        "fill": "toself",
+        "fillcolor": style.translucent(style.BLUE, 0.14),
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }

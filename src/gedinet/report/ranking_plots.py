@@ -1,0 +1,189 @@
+"""The ranked groups, and the expression of the top genes."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+import numpy as np
+import pandas as pd
+
+from gedinet.data.study import Study
+from gedinet.ranking.comparison import unrepeated
+from gedinet.report import style
+from gedinet.report.style import Plot, axis, colour_bar, figure, named_rows, plain
+
+SHOWN_GROUPS, SHOWN_GENES, SHOWN_SAMPLES = 15, 40, 1000
+_POINTS = 3000
+_KINDS = (
+    (False, "Could be chance", style.FAINT, "circle"),
+    (True, "Finding (q &lt; 0.05)", style.BLUE, "diamond"),
+)
+
+
+def evidence_plot(groups: pd.DataFrame) -> Plot | None:
+    first = unrepeated(groups).dropna(subset="evidence").head(SHOWN_GROUPS).reset_index(drop=True)
+    if first.empty:
+        return None
+    traces = []
+    for finding, name, colour, _ in _KINDS:
+        rows = first[first["finding"] == finding]
+        traces.append(
+            {
+                "type": "bar",
+                "orientation": "h",
+                "name": name,
+                "x": rows["evidence"].round(3).tolist(),
+                "y": rows.index.tolist(),
+                "width": 0.7,
+                "marker": {"color": colour},
+                "hovertext": _hover_texts(rows),
+                "hoverinfo": "text",
+            }
+        )
+    return Plot(
+        "first-groups",
+        "Evidence of the first groups",
+        "How much more each group's genes change than comparable genes do. Groups that repeat "
+        "a better one are left out. Only a blue bar is more than shuffled labels would give.",
+        figure(
+            traces,
+            430,
+            xaxis=axis("Evidence"),
+            yaxis=named_rows(first["group"], 40),
+            barmode="overlay",
+            showlegend=True,
+        ),
+        half=True,
+    )
+
+
+def chance_plot(groups: pd.DataFrame) -> Plot | None:
+    tested = groups.dropna(subset=["evidence", "p_value"])
+    if tested.empty:
+        return None
+    caption = (
+        "Each point is a group. Far right, its genes change much; high up, shuffled labels seldom "
+        "give as much. With this many groups, some small p-values arise by chance."
+    )
+    if len(tested) > _POINTS:
+        notable = tested.sort_values("p_value", kind="stable").index[: _POINTS // 4]
+        wanted = tested.index.isin(notable.union(tested["evidence"].nlargest(_POINTS // 4).index))
+        wanted[:: -(-2 * len(tested) // _POINTS)] = True
+        caption += f" The dense cloud is thinned: {wanted.sum():,} of {len(tested):,} are drawn."
+        tested = tested[wanted]
+    traces = []
+    for finding, name, colour, symbol in _KINDS:
+        rows = tested[tested["finding"] == finding]
+        traces.append(
+            {
+                "name": name,
+                "x": rows["evidence"].round(3).tolist(),
+                "y": (-np.log10(rows["p_value"].clip(lower=1e-300))).round(3).tolist(),
+                "mode": "markers",
+                "marker": {"color": colour, "symbol": symbol, "size": 5 + 2 * finding},
+                "opacity": 0.75,
+                "hovertext": _hover_texts(rows),
+                "hoverinfo": "text",
+            }
+        )
+    return Plot(
+        "evidence-and-chance",
+        "Evidence against chance",
+        caption,
+        figure(
+            traces,
+            430,
+            xaxis=axis("Evidence"),
+            yaxis=axis("−log<sub>10</sub> p-value", rangemode="tozero"),
+            showlegend=True,
+        ),
+        half=True,
+    )
+
+
+def leading_genes(groups: pd.DataFrame) -> list[str]:
+    """The first groups' leading genes, taking one from each group in turn."""
+    lists = [text.split(";") for text in unrepeated(groups)["leading_genes"].head(SHOWN_GROUPS)]
+    return list(dict.fromkeys(gene for turn in zip_longest(*lists) for gene in turn if gene))
+
+
+def expression_plot(
+    name: str, title: str, study: Study, logs: np.ndarray, genes: Sequence[str]
+) -> Plot | None:
+    """``logs`` is the study's features × samples. Of a gene's probes, the most changed is drawn."""
+    rows = np.flatnonzero(pd.Index(study.genes).isin(genes[:SHOWN_GENES]))
+    if not len(rows):
+        return None
+    values = logs[rows]
+    change = values[:, study.positive].mean(axis=1) - values[:, ~study.positive].mean(axis=1)
+    strongest = pd.Series(np.abs(change)).groupby(study.genes[rows]).idxmax().to_numpy()
+    order = strongest[np.argsort(-change[strongest], kind="stable")]
+    values, names = values[order], study.genes[rows[order]]
+    values = values - values.mean(axis=1, keepdims=True)
+    values /= np.maximum(values.std(axis=1, keepdims=True), 1e-9)
+
+    step = -(-len(study.samples) // SHOWN_SAMPLES)
+    sides = [np.flatnonzero(study.positive == side)[::step] for side in (False, True)]
+    cut = min(max(len(sides[0]) / sum(map(len, sides)), 0.1), 0.9)
+    traces, axes = [], {}
+    for k, (samples, label, domain) in enumerate(
+        zip(
+            sides,
+            (study.negative_name, study.positive_name),
+            ([0, cut - 0.005], [cut + 0.005, 1]),
+            strict=True,
+        )
+    ):
+        traces.append(
+            {
+                "type": "heatmap",
+                "z": values[:, samples].round(2).tolist(),
+                "x": [plain(sample) for sample in study.samples[samples]],
+                "y": [plain(gene) for gene in names],
+                "xaxis": ("x", "x2")[k],
+                "coloraxis": "coloraxis",
+                "hovertemplate": "%{y} in %{x}: %{z}<extra></extra>",
+            }
+        )
+        axes[("xaxis", "xaxis2")[k]] = axis(
+            f"<b>{plain(label, 30)}</b> (n = {(study.positive == k).sum():,})",
+            domain=domain,
+            side="top",
+            type="category",
+            showticklabels=False,
+            ticks="",
+            showline=False,
+            showgrid=False,
+        )
+    thinned = f" One sample in {step} is drawn." if step > 1 else ""
+    return Plot(
+        name,
+        title,
+        "Each gene's log values, standardised across the samples; of several probes, the most "
+        "changed. These genes were picked for differing between the classes, so a pattern "
+        f"appears even in noise: it illustrates, and proves nothing.{thinned}",
+        figure(
+            traces,
+            max(90 + 14 * len(names), 280),
+            yaxis={
+                "type": "category",
+                "autorange": "reversed",
+                "dtick": 1,
+                "tickfont": {"size": 11},
+            },
+            coloraxis={
+                "colorscale": style.DIVERGING,
+                "cmin": -2.5,
+                "cmax": 2.5,
+                "colorbar": colour_bar("Standard deviations"),
+            },
+            **axes,
+        ),
+    )
+
+
+def _hover_texts(rows: pd.DataFrame) -> list[str]:
+    columns = (rows[name].tolist() for name in ("group", "size", "evidence", "q_value"))
+    return [
+        f"{plain(name, 80)}<br>{size:,} genes, evidence {evidence:.2f}, q {q:.2g}"
+        for name, size, evidence, q in zip(*columns, strict=True)
+    ]

@@ -1,0 +1,151 @@
+"""The samples, and how the groups matched the study."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from gedinet.data.quality import Quality
+from gedinet.data.study import Study
+from gedinet.gsm.grouping import GroupedStudy
+from gedinet.report import style
+from gedinet.report.style import Plot, axis, figure, plain, reference_line
+
+_CLASS_COLOURS = (style.NEGATIVE, style.POSITIVE)
+_NAMED_BATCHES, _NAMED_OUTLIERS = 7, 6
+_SIZE_EDGES = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
+
+
+def class_pca_plot(study: Study, checked: Quality) -> Plot:
+    traces = _points(study, checked.components, study.positive, _classes(study), _CLASS_COLOURS)
+    return Plot(
+        "pca-by-class",
+        "Principal components, by class",
+        f"From the {checked.features:,} most variable features, chosen without the labels. A "
+        "sample deep inside the other class may be mislabelled.",
+        _pca_figure(traces, study, checked),
+        half=True,
+    )
+
+
+def batch_pca_plot(study: Study, checked: Quality) -> Plot | None:
+    if len(study.batch_names) < 2:
+        return None
+    largest = np.argsort(-np.bincount(study.batches), kind="stable")[:_NAMED_BATCHES]
+    codes = np.full(len(study.samples), _NAMED_BATCHES)
+    for code, batch in enumerate(np.sort(largest)):
+        codes[study.batches == batch] = code
+    names = [*(study.batch_names[batch] for batch in np.sort(largest)), "other batches"]
+    colours = (style.GREEN, style.ORANGE, style.PINK, style.SKY, style.INK, *_CLASS_COLOURS)
+    traces = _points(study, checked.components, codes, names, (*colours, style.FAINT))
+    return Plot(
+        "pca-by-batch",
+        "Principal components, by batch",
+        "The same points. If batches lie apart as the classes do, a model may be learning the "
+        "batch.",
+        _pca_figure(traces, study, checked),
+        half=True,
+    )
+
+
+def remoteness_plot(study: Study, checked: Quality) -> Plot:
+    places = np.column_stack([np.arange(1, len(study.samples) + 1), checked.remoteness])
+    return Plot(
+        "sample-distances",
+        "Each sample's distance from its class",
+        "Its median distance to the others of its class, where 1 is typical. Outliers are named; "
+        "none is removed.",
+        figure(
+            _points(study, places, study.positive, _classes(study), _CLASS_COLOURS),
+            400,
+            xaxis=axis("Sample, in the order read", showgrid=False),
+            yaxis=axis("Relative distance", range=[0, max(2, 1.15 * checked.remoteness.max())]),
+            shapes=[reference_line(0, 1, 1, 1, xref="paper")],
+            annotations=_outlier_names(study, checked, places),
+        ),
+        half=True,
+    )
+
+
+def group_size_plot(grouped: GroupedStudy) -> Plot:
+    ends = [f"–{end - 1}" if end > 2 else "" for end in _SIZE_EDGES[1:]] + ["+"]
+    ranges = [f"{start}{end}" for start, end in zip(_SIZE_EDGES, ends, strict=True)]
+    traces = [
+        {
+            "type": "bar",
+            "name": name,
+            "x": ranges,
+            "y": np.histogram(sizes, [*_SIZE_EDGES, np.inf])[0].tolist(),
+            "marker": {"color": colour},
+        }
+        for name, sizes, colour in (
+            ("As listed", grouped.listed, style.FAINT),
+            ("Measured in this study", grouped.groups.sizes, style.BLUE),
+        )
+    ]
+    return Plot(
+        "group-sizes",
+        "Sizes of the matched groups",
+        "Genes that the study did not measure are cut from each group. A group needs five "
+        "measured genes to be given evidence and a p-value.",
+        figure(
+            traces, 400, xaxis=axis("Genes in the group", type="category"), yaxis=axis("Groups")
+        ),
+        half=True,
+    )
+
+
+def _classes(study: Study) -> tuple[str, str]:
+    return study.negative_name, study.positive_name
+
+
+def _points(
+    study: Study,
+    places: np.ndarray,
+    codes: np.ndarray,
+    names: Sequence[str],
+    colours: Sequence[str],
+) -> list[dict[str, Any]]:
+    return [
+        {
+            "name": f"{plain(names[code], 24)} (n = {(codes == code).sum():,})",
+            "x": places[codes == code, 0].round(3).tolist(),
+            "y": places[codes == code, 1].round(3).tolist(),
+            "hovertext": [plain(sample) for sample in study.samples[codes == code]],
+            "hoverinfo": "text",
+            "mode": "markers",
+            "marker": {
+                "color": colours[code],
+                "symbol": style.SYMBOLS[code % len(style.SYMBOLS)],
+                "size": 10 if len(codes) < 100 else 7,
+                "opacity": 0.85,
+                "line": {"color": "white", "width": 0.5},
+            },
+        }
+        for code in np.unique(codes).astype(int)
+    ]
+
+
+def _pca_figure(traces: list[dict[str, Any]], study: Study, checked: Quality) -> style.Figure:
+    return figure(
+        traces,
+        400,
+        xaxis=axis(f"Component 1 ({checked.explained[0]:.0%} of the variance)"),
+        yaxis=axis(f"Component 2 ({checked.explained[1]:.0%})"),
+        annotations=_outlier_names(study, checked, checked.components),
+    )
+
+
+def _outlier_names(study: Study, checked: Quality, places: np.ndarray) -> list[dict[str, Any]]:
+    farthest = np.argsort(-checked.remoteness, kind="stable")
+    return [
+        {
+            "text": plain(study.samples[sample], 20),
+            "x": places[sample, 0],
+            "y": places[sample, 1],
+            "yshift": 12,
+            "showarrow": False,
+            "font": {"size": 10},
+        }
+        for sample in farthest[checked.outliers[farthest]][:_NAMED_OUTLIERS]
+    ]

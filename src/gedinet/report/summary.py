@@ -1,0 +1,159 @@
+"""The answer of a run in plain words, for the report, the node views and the command line."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from gedinet.data.quality import quality
+from gedinet.data.study import Study
+from gedinet.gsm.tables import BEST_GENES, DISEASE_GROUPS, RANDOM_SETS
+
+if TYPE_CHECKING:
+    from gedinet.gsm.modeling import Modeling
+    from gedinet.result import Result
+
+NAMED = 3
+BANDS = (
+    "In each iteration a group's score falls in a band: 1 above 0.95, 2 from 0.90, and so on to "
+    "10 under 0.55 (a t statistic is banded by tenths of its rank). Scores order the groups; they "
+    "are too optimistic to be read as accuracy."
+)
+_BASELINES = {BEST_GENES: "as many of the best single genes", RANDOM_SETS: "random gene sets"}
+_GRADES = ((0.9, "Very well"), (0.8, "Well"), (0.7, "Moderately"), (0.0, "Weakly"))
+
+
+@dataclass(frozen=True)
+class Answer:
+    """``sentences`` can stand without the question and its short ``verdict``."""
+
+    question: str
+    verdict: str
+    sentences: Sequence[str]
+
+
+def answer(result: Result) -> list[str]:
+    """Alerts, then which diseases stand out, how well the classes part, and the baselines."""
+    return [*alerts(result), *(" ".join(one.sentences) for one in answers(result))]
+
+
+def alerts(result: Result) -> list[str]:
+    return [*result.ranking.alerts, *quality(result.scored.grouped.study).alerts]
+
+
+def answers(result: Result) -> list[Answer]:
+    modeling = result.modeling
+    return [standing_out(result.ranking.groups), separation(modeling), added_value(modeling)]
+
+
+def design(study: Study) -> str:
+    positives, subjects = int(study.positive.sum()), len(np.unique(study.subjects))
+    people = f", from {subjects:,} subjects" if subjects < len(study.samples) else ""
+    return (
+        f"{positives:,} '{study.positive_name}' against {len(study.samples) - positives:,} "
+        f"'{study.negative_name}' samples{people}; {len(pd.unique(study.genes)):,} genes."
+    )
+
+
+def standing_out(groups: pd.DataFrame) -> Answer:
+    question = "Which diseases stand out?"
+    tested, findings = int(groups["q_value"].count()), groups[groups["finding"]]
+    first = groups[groups["repeats"] == ""].head(NAMED)
+    if not tested:
+        untested = "No group has the five measured genes that a test needs, so none can stand out."
+        return Answer(question, "None could be tested", [untested])
+    if findings.empty:
+        sentences = [
+            f"No disease stands out: none of the {tested:,} tested groups changes more than "
+            f"shuffled labels can explain (the smallest q-value is {groups['q_value'].min():.2f}).",
+            f"First in the table, as leads and not as findings: {_named(first)}.",
+        ]
+        return Answer(question, "None beyond chance", sentences)
+    # A repeat is named only if what it repeats is no finding, as it would else go unmentioned.
+    distinct = findings[~findings["repeats"].isin(findings["group"])]
+    named, count = distinct.head(NAMED), len(findings)
+    opening = f"{count:,} of {tested:,} tested groups stand{'s' * (count == 1)} out (q < 0.05)"
+    sentences = [f"{opening}{', led by' if count > len(named) else ':'} {_named(named)}."]
+    if repeated := count - len(distinct):
+        verb = "has" if repeated == 1 else "have"
+        sentences.append(f"{repeated:,} of them {verb} nearly the genes of a better one.")
+    if len(unproven := first[~first["finding"] & (first.index < named.index[-1])]):
+        sentences.append(f"Also high in the table, but within chance: {_named(unproven)}.")
+    more = f" and {count - 1:,} more" if count > 1 else ""
+    return Answer(question, f"{_short(named['group'].iloc[0])}{more}", sentences)
+
+
+def separation(modeling: Modeling) -> Answer:
+    question = "How well can the classes be told apart?"
+    ours = _chosen(modeling).loc[DISEASE_GROUPS]
+    auc, low, high = ours["auc"], *auc_interval(modeling)
+    spread = f" (95% interval {low:.2f} to {high:.2f})" if high - low >= 0.005 else ""
+    measured = (
+        f"On held-out samples, models of about {ours['genes']:,.0f} genes reach an AUC of "
+        f"{auc:.2f}{spread} and an accuracy of {ours['accuracy']:.0%}; guessing gives an AUC of 0.5."
+    )
+    if np.isnan(low):
+        verdict, meaning = "Too few splits to say", "One split says little; run more iterations."
+    elif low <= 0.5:
+        verdict, meaning = "Not reliably", "The classes cannot be told apart reliably."
+    else:
+        verdict = next(word for floor, word in _GRADES if round(auc, 2) >= floor)
+        meaning = f"The classes can be told apart {verdict.lower()}."
+    return Answer(question, f"{verdict}: AUC {auc:.2f}", [meaning, measured])
+
+
+def auc_interval(modeling: Modeling) -> tuple[float, float]:
+    """Nadeau and Bengio's 95% interval, which allows for splits sharing their samples."""
+    ours, chosen = _chosen(modeling).loc[DISEASE_GROUPS], modeling.predictions["chosen"]
+    splits = modeling.predictions["iteration"].nunique()
+    held = chosen.sum() / splits
+    overlap = held / (modeling.model.profile.samples - held)
+    margin = special.stdtrit(splits - 1, 0.975) * ours["auc_sd"] * np.sqrt(1 / splits + overlap)
+    low, high = np.clip([ours["auc"] - margin, ours["auc"] + margin], 0, 1)
+    return float(low), float(high)
+
+
+def added_value(modeling: Modeling) -> Answer:
+    question = "Did disease knowledge help to predict?"
+    chosen = _chosen(modeling)
+    others = chosen.drop(DISEASE_GROUPS)
+    if others.empty:
+        return Answer(question, "Not tested", ["The baselines were turned off."])
+    figures = " and ".join(f"{auc:.2f} for {_BASELINES[m]}" for m, auc in others["auc"].items())
+    measured = f"Its AUC of {chosen['auc'][DISEASE_GROUPS]:.2f} compares with {figures}."
+    beaten = [_BASELINES[method] for method in others.index[others["gain_low"] > 0]]
+    better = [_BASELINES[method] for method in others.index[others["gain_high"] < 0]]
+    if others["gain_low"].isna().any():
+        verdict, meaning = "Too few splits to say", "cannot be judged on one split"
+    elif len(beaten) == len(others):
+        verdict, meaning = "Yes", "beat both baselines"
+    elif better:
+        verdict, meaning = "No, a baseline did better", f"did worse than {' and '.join(better)}"
+    elif beaten:
+        verdict, meaning = "Partly", f"beat {beaten[0]}, but not the other baseline"
+    else:
+        verdict, meaning = "No clear gain", "did not clearly beat the baselines"
+    sentences = [f"Disease knowledge {meaning}.", measured]
+    if chosen["auc"].min() >= 0.97:
+        sentences.append("These classes differ so widely that almost any genes will part them.")
+    return Answer(question, verdict, sentences)
+
+
+def _chosen(modeling: Modeling) -> pd.DataFrame:
+    return modeling.baselines[modeling.baselines["top_groups"] == 0].set_index("method")
+
+
+def _named(rows: pd.DataFrame) -> str:
+    """Semicolons between names, which often hold commas."""
+    pairs = zip(rows["group"], rows["rank"], strict=True)
+    return "; ".join(f"{_short(name, 100)} (rank {rank:g})" for name, rank in pairs)
+
+
+def _short(name: str, width: int = 60) -> str:
+    name = "".join(c if c.isprintable() else " " for c in name)
+    return name if len(name) <= width else f"{name[: width - 1].rstrip()}…"
