@@ -1,9 +1,8 @@
 """The class labels that a study could have had if class made no difference."""
 
-from __future__ import annotations
-
 import itertools
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -11,8 +10,13 @@ from gedinet.gsm.contrast import Contrast
 
 
 class Labellings:
-    """Labels move only inside a block: a subject with both classes, or else the subjects of one
-    class each. A block never crosses batches.
+    """Labels move only inside a block: one subject that has both classes, or all the subjects
+    that have one. No block crosses batches.
+
+    Attributes:
+        count: how many labellings exist, the study's own among them.
+        distinct: the same, counting as one a labelling and its mirror image, which evidence
+            cannot tell apart.
     """
 
     def __init__(self, contrast: Contrast) -> None:
@@ -20,36 +24,40 @@ class Labellings:
         paired = np.bincount(contrast.subjects)[contrast.subjects] == 2
         owner = np.where(paired, contrast.subjects + 1, 0)
         key = owner * (contrast.batches.max() + 1) + contrast.batches
-        self.block = np.unique(key, return_inverse=True)[1]
-        sizes = np.bincount(self.block).tolist()
-        positives = np.bincount(self.block[self.positive], minlength=len(sizes)).tolist()
-        self.count = math.prod(map(math.comb, sizes, positives))
-        # Evidence ignores direction, so a labelling ties with its mirror image if that exists.
-        mirrored = all(2 * positives[b] == sizes[b] for b in self.block[contrast.compared])
-        self.distinct = self.count // 2 if mirrored and self.count > 1 else self.count
+        block = np.unique(key, return_inverse=True)[1]
+        sizes = np.bincount(block)
+        positives = np.bincount(block[self.positive], minlength=len(sizes))
+        self.blocks = np.split(np.argsort(block, kind="stable"), sizes.cumsum()[:-1])
+        self.count = math.prod(map(math.comb, sizes.tolist(), positives.tolist()))
+        mirrored = self.count > 1 and (2 * positives == sizes)[block[contrast.compared]].all()
+        self.distinct = self.count // 2 if mirrored else self.count
 
-    def draw(self, shuffles: int, seed: int) -> np.ndarray:
-        """Labellings × units: the study's own, then all the others or ``shuffles`` random ones."""
-        if self.count <= shuffles + 1:
-            return self._all()
+    def draw(self, shuffles: int, seed: int, at_once: int) -> Iterator[np.ndarray]:
+        """Yield labellings × units in pieces: the study's own, then ``shuffles`` random ones,
+        or all the others in random order if they are no more.
+        """
         rng = np.random.default_rng(seed)
-        drawn = np.tile(self.positive, (shuffles + 1, 1))
-        for units in self._blocks():
-            drawn[1:, units] = rng.permuted(drawn[1:, units], axis=1)
-        return drawn
+        if self.count <= shuffles + 1:
+            rows = self._all()
+            rng.shuffle(rows[1:])
+            yield from np.split(rows, range(at_once, len(rows), at_once))
+            return
+        for start in range(0, shuffles + 1, at_once):
+            rows = np.tile(self.positive, (min(at_once, shuffles + 1 - start), 1))
+            moved = rows if start else rows[1:]
+            for units in self.blocks:
+                moved[:, units] = rng.permuted(moved[:, units], axis=1)
+            yield rows
 
     def _all(self) -> np.ndarray:
-        rows = self.positive[None]
-        for units in self._blocks():
-            own = self.positive[units]
-            chosen = itertools.combinations(range(len(units)), int(own.sum()))
-            ways = np.array([np.isin(np.arange(len(units)), way) for way in chosen])
-            ways = ways[np.argsort((ways != own).any(axis=1), kind="stable")]
+        rows = self.positive[None].copy()
+        for units in self.blocks:
+            # With the positive units first, the first combination is the study's own.
+            units = units[np.argsort(~self.positive[units], kind="stable")]
+            chosen = itertools.combinations(range(len(units)), int(self.positive[units].sum()))
+            places = np.array(list(chosen), np.intp)
+            ways = np.zeros((len(places), len(units)), bool)
+            np.put_along_axis(ways, places, True, axis=1)
             rows = np.repeat(rows, len(ways), axis=0)
             rows[:, units] = np.tile(ways, (len(rows) // len(ways), 1))
         return rows
-
-    def _blocks(self) -> list[np.ndarray]:
-        return np.split(
-            np.argsort(self.block, kind="stable"), np.bincount(self.block).cumsum()[:-1]
-        )
