@@ -84,7 +84,7 @@ def test_a_name_becomes_its_only_meaning_or_stays(hgnc, name, symbol):
 def test_notes_count_distinct_names_and_say_why(hgnc):
     symbols, notes = hgnc.translate(np.array(["TP53", "p53", "P53", "1-Mar", "XYZ", "ABC"]))
     assert symbols.tolist() == ["TP53", "TP53", "TP53", "1-MAR", "XYZ", "ABC"]
-    assert "1 of 5 gene names their current symbol: 'P53 as TP53'" in notes[0]
+    assert "1 of 5 gene names were given their current HGNC symbol: 'P53 as TP53'" in notes[0]
     assert "1 of 5 gene names may mean several" in notes[1]
     assert "MARCHF1 or MTARC1" in notes[1]
     assert "2 of 5 gene names are not in" in notes[2]
@@ -95,6 +95,7 @@ def test_notes_count_distinct_names_and_say_why(hgnc):
 def test_row_numbers_and_stray_numbers_are_not_entrez_ids(hgnc):
     rows = [str(row) for row in range(1, 400)]
     assert translated(hgnc, *rows) == rows
+    assert "399 of 399 gene names seem to be row numbers" in hgnc.translate(np.array(rows))[1][0]
     assert translated(hgnc, "TP53", "AR", "54708") == ["TP53", "AR", "54708"]
     assert translated(hgnc, "2", "367", "54708") == ["A2M", "AR", "MARCHF5"]
 
@@ -117,4 +118,7 @@ def test_custom_downloads_give_the_same(hgnc, tmp_path, header, separator):
 def test_another_table_is_refused(tmp_path):
     (path := tmp_path / "study.csv").write_text("symbol,S1,S2\nTP53,1,2\nAR,3,4\n")
     with pytest.raises(InputError, match=r"study\.csv is not HGNC's table.*'S1'"):
+        read_hgnc(path)
+    GENES.iloc[-1:].to_csv(path, index=False)
+    with pytest.raises(InputError, match="no approved gene"):
         read_hgnc(path)

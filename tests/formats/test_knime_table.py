@@ -115,6 +115,11 @@ def test_damage_is_named(tmp_path, member, old, new, message):
 def test_other_files_are_refused(tmp_path):
     with pytest.raises(InputError, match="not a KNIME table"):
         read(tmp_path, {"workflow.knime": b""})
+    raw = bytearray((path := tmp_path / "study.table").read_bytes())
+    raw[raw.index(b"PK\x01\x02") + 6] = 99  # the version of ZIP that is needed
+    path.write_bytes(raw)
+    with pytest.raises(InputError, match="damaged"):
+        read_knime_table(path)
     with pytest.raises(InputError, match="Cannot read"):
         read_knime_table(tmp_path / "absent.table")
 

@@ -56,18 +56,20 @@ class Hgnc:
         names = [str(name).strip().upper() for name in ids]
         distinct = list(dict.fromkeys(names))
         numbers_are_ids = _are_entrez_ids(distinct)
-        changed, ambiguous, unknown = {}, {}, []
+        changed, ambiguous, unknown, numbers = {}, {}, [], []
         for name in distinct:
-            plain = match[1] or match[2] if (match := _VERSIONED.fullmatch(name)) else name
-            genes = self._meanings(plain) if numbers_are_ids or not plain.isdecimal() else set()
-            if len(genes) > 1:
+            plain = (match[1] or match[2]) if (match := _VERSIONED.fullmatch(name)) else name
+            genes = self._meanings(plain)
+            if plain.isdecimal() and not numbers_are_ids:
+                numbers.append(name)
+            elif len(genes) > 1:
                 ambiguous[name] = genes
             elif not genes:
                 unknown.append(name)
             elif name not in genes:
                 changed[name] = next(iter(genes))
         symbols = np.array([changed.get(name, name) for name in names], object)
-        return symbols, _notes(changed, ambiguous, unknown, len(distinct))
+        return symbols, _notes(changed, ambiguous, unknown, numbers, len(distinct))
 
     def _meanings(self, name: str) -> set[str]:
         return self._known(name) or self._date_meanings(name)
@@ -97,6 +99,8 @@ def read_hgnc(source: PathLike | InputFile) -> Hgnc:
     approved = [not symbol.endswith("~WITHDRAWN") and symbol != "" for symbol in symbols[0]]
     for status in _columns(table, ("status",)):
         approved = [ok and "WITHDRAWN" not in s for ok, s in zip(approved, status, strict=True)]
+    if not any(approved):
+        raise InputError(f"{table.name} lists no approved gene; download HGNC's table again.")
     return Hgnc(tuple(_lookup(columns, symbols[0], approved) for columns in (symbols, *others)))
 
 
@@ -144,25 +148,22 @@ def _full_date(year: int, month: int, day: int) -> list[tuple[int, int]]:
 
 
 def _notes(
-    changed: dict[str, str], ambiguous: dict[str, set[str]], unknown: list[str], total: int
+    changed: dict[str, str],
+    ambiguous: dict[str, set[str]],
+    unknown: list[str],
+    numbers: list[str],
+    total: int,
 ) -> tuple[str, ...]:
-    notes = []
-    if changed:
-        shown = listed((f"{old} as {new}" for old, new in sorted(changed.items())), 3)
-        notes.append(
-            f"HGNC's table gave {len(changed):,} of {total:,} gene names their current "
-            f"symbol: {shown}."
+    renamed = [f"{old} as {new}" for old, new in changed.items()]
+    choices = [f"{name} ({' or '.join(sorted(genes))})" for name, genes in ambiguous.items()]
+    left = "and were left as they are"
+    return tuple(
+        f"{len(names):,} of {total:,} gene names {what}: {listed(sorted(names), 3)}."
+        for names, what in (
+            (renamed, "were given their current HGNC symbol"),
+            (choices, f"may mean several genes {left}"),
+            (unknown, f"are not in HGNC's table {left}"),
+            (numbers, f"seem to be row numbers or dates, not Entrez ids, {left}"),
         )
-    if ambiguous:
-        pairs = sorted(ambiguous.items())
-        shown = listed(f"{name} ({' or '.join(sorted(genes))})" for name, genes in pairs)
-        notes.append(
-            f"{len(ambiguous):,} of {total:,} gene names may mean several genes and were left "
-            f"as they are: {shown}."
-        )
-    if unknown:
-        notes.append(
-            f"{len(unknown):,} of {total:,} gene names are not in HGNC's table and were left "
-            f"as they are: {listed(sorted(unknown))}."
-        )
-    return tuple(notes)
+        if names
+    )

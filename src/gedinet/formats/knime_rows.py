@@ -172,7 +172,7 @@ def _frame(batches: list[_Cells]) -> pd.DataFrame:
         whole &= (exact & (cells.kinds != _DOUBLE)).all(axis=0)
     reals, integers = ~wordy & ~whole, ~wordy & whole
     blocks = [
-        (reals, np.vstack([cells.numbers[:, reals] for cells in batches])),
+        (reals, np.vstack([cells.numbers.compress(reals, axis=1) for cells in batches])),
         (integers, np.vstack([cells.numbers[:, integers].astype(np.int64) for cells in batches])),
         (wordy, np.vstack([_words(cells, wordy) for cells in batches])),
     ]

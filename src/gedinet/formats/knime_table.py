@@ -33,9 +33,10 @@ def read_knime_table(source: PathLike) -> pd.DataFrame:
     as numbers when they fill their column; ``007`` stays text.
     """
     path = Path(source)
-    with reading(path.name), ZipFile(path) as archive:
+    with reading(path.name):
         try:
-            return _read(archive, path)
+            with ZipFile(path) as archive:
+                return _read(archive, path)
         # The last three are how zipfile meets a damaged header.
         except (DamagedTable, expat.ExpatError, NotImplementedError, RuntimeError, KeyError) as e:
             raise InputError(
