@@ -1,0 +1,54 @@
+"""``gedinet network diseases``"""
+
+from dataclasses import replace
+from typing import Annotated, Any
+
+import typer
+
+from gedinet import network
+from gedinet.base.errors import InputError
+from gedinet.cli.console import progress_bar, show_notes
+from gedinet.cli.network import files
+from gedinet.cli.options import with_settings
+from gedinet.network.settings import SimilaritySettings
+from gedinet.network.tables import DISEASE_EDGES
+
+
+@with_settings("similarity", SimilaritySettings, "Similarity")
+def diseases(
+    out: files.Out,
+    ontology: files.Hpo = "",
+    annotations: files.Phenotypes = "",
+    similarities: Annotated[
+        str,
+        typer.Option(
+            help="In place of the HPO: a similarity matrix, such as MimMiner's, or an edge list.",
+            metavar="FILE",
+        ),
+    ] = "",
+    names: files.Names = "",
+    jobs: files.Jobs = 0,
+    *,
+    similarity: dict[str, Any],
+) -> None:
+    """Build a disease network: tie each disease to those most like it in phenotype."""
+    from gedinet.formats.output import write_csv
+
+    settings = SimilaritySettings(**similarity)
+    if (ontology or annotations) if similarities else not (ontology and annotations):
+        raise InputError("Give either --ontology with --annotations, or --similarities.")
+    files.check_out(out, DISEASE_EDGES, [similarities, names])
+    if similarities:
+        given = network.read_similarities(similarities)
+        built = network.nearest_neighbours(given, settings.neighbours)
+    else:
+        terms = network.read_phenotypes(annotations, settings.database)
+        with progress_bar() as progress:
+            built = network.phenotype_network(
+                network.read_ontology(ontology), terms, settings, jobs=jobs, progress=progress
+            )
+    if names:
+        built = replace(built, names={**built.names, **network.read_disease_names(names)})
+    write_csv(network.disease_edges(built), out)
+    show_notes(built.notes)
+    typer.echo(f"{len(built):,} diseases and {len(built.weights):,} edges: {out}")

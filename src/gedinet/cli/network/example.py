@@ -1,0 +1,51 @@
+"""``gedinet network example``"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gedinet import network
+from gedinet.cli.console import progress_bar, show_notes
+from gedinet.cli.network import files
+from gedinet.cli.network.rank import save_candidates
+from gedinet.cli.network.validate import check_folder, save_validation
+from gedinet.formats.network.packaged import EXAMPLE_DISEASE, EXAMPLE_NOTE
+from gedinet.network.settings import NO_NETWORK, ValidationSettings
+from gedinet.network.tables import CANDIDATES, DISEASE_EDGES, GENE_EDGES, LINKS
+
+_FOLDS = 500
+
+
+def example(
+    out: Annotated[
+        Path, typer.Option(help="The folder for the results and the input files.")
+    ] = Path("gedinet-network-example"),
+    disease: Annotated[str, typer.Option(help="An Orphanet id or name.")] = EXAMPLE_DISEASE,
+) -> None:
+    """Rank genes for a disease and validate the ranking, offline, on small real networks."""
+    from gedinet.formats.output import write_csv
+    from gedinet.network.frames import link_rows
+
+    genes, diseases, links = network.example_networks()
+    inputs = {
+        GENE_EDGES: network.gene_edges(genes),
+        DISEASE_EDGES: network.disease_edges(diseases),
+        LINKS: link_rows(links),
+    }
+    for table in inputs:
+        files.check_out(out / "input" / f"{table.name}.csv", table)
+    files.check_out(out / "candidates.csv", CANDIDATES)
+    files.check_page(out / "candidates.html")
+    check_folder(out)
+    show_notes([EXAMPLE_NOTE])
+    with progress_bar() as progress:
+        graph = network.connect(genes, diseases, links)
+        candidates = network.rank_genes(graph, disease, progress=progress)
+        compared = {"phenotypes": diseases, NO_NETWORK: None}
+        sample = ValidationSettings(max_folds=_FOLDS)
+        result = network.validate({"binding": genes}, compared, links, sample, progress=progress)
+    for table, frame in inputs.items():
+        write_csv(frame, out / "input" / f"{table.name}.csv")
+    save_candidates(candidates, out / "candidates.csv", out / "candidates.html")
+    save_validation(result, out)

@@ -1,0 +1,63 @@
+"""``gedinet network weight``"""
+
+from typing import Annotated, Any
+
+import typer
+
+from gedinet import network
+from gedinet.base.errors import InputError
+from gedinet.cli.console import progress_bar, show_notes
+from gedinet.cli.network import files
+from gedinet.cli.options import option, with_settings
+from gedinet.formats.network.options import GeneNetworkOptions
+from gedinet.formats.options import StudyOptions
+from gedinet.network.settings import RANKED_GENES
+from gedinet.network.tables import GENE_EDGES
+
+RankedGenes = option(RANKED_GENES)
+
+
+def _file(help: str) -> Any:
+    return typer.Option(help=help, metavar="FILE")
+
+
+@with_settings("study_options", StudyOptions, "With --study")
+@with_settings("reading", GeneNetworkOptions, "Gene network")
+def weight(
+    gene_network: files.GeneNetwork,
+    out: files.Out,
+    ontology: Annotated[str, _file("Weight by GO: go.obo.")] = "",
+    annotations: Annotated[str, _file("The genes' GO terms, in GAF format.")] = "",
+    mutual_ranks: Annotated[str, _file("Weight by a table of two genes and their rank.")] = "",
+    ranked_genes: RankedGenes = None,  # type: ignore[valid-type]
+    study: Annotated[str, _file("Weight by co-expression in this study.")] = "",
+    equal: Annotated[bool, typer.Option("--equal", help="Give every edge weight 1.")] = False,
+    *,
+    reading: dict[str, Any],
+    study_options: dict[str, Any],
+) -> None:
+    """Weight protein interactions by GO or by co-expression, or just write them as an edge list."""
+    from gedinet.formats.output import write_csv
+    from gedinet.formats.studies import read_expression
+
+    if bool(ontology) != bool(annotations):
+        raise InputError("Weighting by GO needs both --ontology and --annotations.")
+    if sum(map(bool, (ontology, mutual_ranks, study, equal))) > 1:
+        raise InputError("Give only one of --ontology, --mutual-ranks, --study and --equal.")
+    files.check_out(out, GENE_EDGES, [gene_network, mutual_ranks])
+    genes = network.read_gene_network(gene_network, GeneNetworkOptions(**reading))
+    with progress_bar() as progress:
+        if ontology:
+            terms = network.read_gaf(annotations)
+            genes = network.weight_by_go(genes, network.read_ontology(ontology), terms, progress)
+        elif mutual_ranks:
+            ranks = network.read_mutual_ranks(mutual_ranks)
+            genes = network.weight_by_mutual_rank(genes, ranks, ranked_genes or 0)
+        elif study:
+            values = read_expression(study, **study_options)
+            genes = network.weight_by_coexpression(genes, values, progress)
+        elif equal:
+            genes = network.weight_equally(genes)
+    write_csv(network.gene_edges(genes), out)
+    show_notes(genes.notes)
+    typer.echo(f"{len(genes):,} genes and {len(genes.weights):,} edges: {out}")

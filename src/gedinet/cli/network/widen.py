@@ -1,0 +1,41 @@
+"""``gedinet network widen``"""
+
+from typing import Annotated, Any
+
+import typer
+
+from gedinet.base.errors import InputError
+from gedinet.cli.console import progress_bar, show_notes
+from gedinet.cli.network import files
+from gedinet.cli.options import with_settings
+from gedinet.formats.options import GroupOptions
+from gedinet.network.settings import JoinOptions
+from gedinet.network.tables import WIDENED
+
+
+@with_settings("group_options", GroupOptions, "Groups")
+@with_settings("networks", JoinOptions, "Networks")
+def widen(
+    out: files.Out,
+    groups: Annotated[
+        str, typer.Option(help="The gene groups; by default, the packaged ones.", metavar="FILE")
+    ] = "",
+    *,
+    networks: dict[str, Any],
+    group_options: dict[str, Any],
+) -> None:
+    """Fill up small groups with their top network candidates, and write them out."""
+    from gedinet.formats.group_files import read_groups
+    from gedinet.formats.output import write_csv
+    from gedinet.network.frames import member_rows
+    from gedinet.network.join import widened
+
+    options = JoinOptions(**networks)
+    if not options.widen_to:
+        raise InputError("Give --gene-network, and with --widen-to the size to fill groups up to.")
+    files.check_out(out, WIDENED, [groups, options.links])
+    with progress_bar() as progress:
+        wider = widened(read_groups(groups or None, **group_options), options, progress)
+    write_csv(member_rows(wider), out)
+    show_notes(wider.notes)
+    typer.echo(f"{len(wider):,} groups with {wider.predicted.sum():,} predicted members: {out}")

@@ -1,0 +1,40 @@
+"""One spelling for each gene and disease, so that files from different sources meet."""
+
+import re
+from collections.abc import Callable, Iterable
+
+import numpy as np
+import pandas as pd
+
+_OMIM = re.compile(r"(?:O?MIM[\s:_#]*)?(\d{6})(?:\.0)?", re.IGNORECASE)
+_ORPHANET = re.compile(r"(?:ORPHA(?:NET|CODE)?|ORDO)[\s:_]*(\d+)", re.IGNORECASE)
+_TERM = re.compile(r"([A-Z]+)[:_]\s*(\d+)")
+
+
+def disease_label(text: str) -> str:
+    """``104300``, ``MIM104300`` and ``omim:104300`` all become ``OMIM:104300``."""
+    text = " ".join(text.split())
+    if found := _OMIM.fullmatch(text):
+        return f"OMIM:{found[1]}"
+    if found := _ORPHANET.fullmatch(text):
+        return f"ORPHA:{found[1]}"
+    return text
+
+
+def disease_key(text: str) -> str:
+    return disease_label(text).upper()
+
+
+def gene_key(text: str) -> str:
+    return text.strip().upper()
+
+
+def term_key(text: str) -> str:
+    text = text.strip().upper()
+    return f"{found[1]}:{found[2]}" if (found := _TERM.fullmatch(text)) else text
+
+
+def respelled(texts: Iterable[str], spell: Callable[[str], str]) -> np.ndarray:
+    """Apply ``spell`` once to each distinct text."""
+    codes, distinct = pd.factorize(np.asarray(texts, object))
+    return np.array([spell(str(text)) for text in distinct], object)[codes]
