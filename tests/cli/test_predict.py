@@ -1,0 +1,44 @@
+import pandas as pd
+import pytest
+
+
+@pytest.fixture
+def predict(gedinet, run, study_file, tmp_path):
+    run(study_file())
+
+    def call(*options, change=lambda frame: frame):
+        cohort = study_file("cohort.csv", change, seed=7)
+        model = tmp_path / "out/model.gedinet"
+        return gedinet("predict", model, cohort, "--out", tmp_path / "new.csv", *options)
+
+    return call
+
+
+def test_gives_probabilities_and_with_labels_metrics(predict, tmp_path):
+    assert "auc: 1.000" in predict().out
+    labelled = pd.read_csv(tmp_path / "new.csv")
+    assert (labelled["predicted"] == ["pos"] * 15 + ["neg"] * 15).mean() > 0.9
+    done = predict(change=lambda frame: frame.drop(columns="class"))
+    assert (done.code, "auc" in done.out) == (0, False)
+    assert pd.read_csv(tmp_path / "new.csv").equals(labelled)
+
+
+def test_names_a_missing_gene(predict):
+    done = predict(change=lambda frame: frame.drop(columns="G00003"))
+    assert (done.code, "G00003" in done.err) == (0, True)
+
+
+def test_another_scale_gets_no_answer_unless_aligned(predict, tmp_path):
+    def shifted(frame):
+        return frame.drop(columns="class") + 3
+
+    done = predict(change=shifted)
+    assert (done.code, "--align" in done.err) == (1, True)
+    assert not (tmp_path / "new.csv").exists()
+    assert predict("--align", change=shifted).code == 0
+
+
+def test_never_overwrites_another_file(predict, tmp_path):
+    (tmp_path / "new.csv").write_text("sample,age\n")
+    assert predict().code == 1
+    assert (tmp_path / "new.csv").read_text() == "sample,age\n"
