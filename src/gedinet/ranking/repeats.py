@@ -1,20 +1,61 @@
 """Marks the groups that say again what a better group said."""
 
+import itertools
+
 import numpy as np
+import pandas as pd
+from scipy import sparse
 
 from gedinet.data.groups import Groups
 
+# Two large groups share half their genes by chance; correlation of membership discounts that.
+MIN_CORRELATION = 0.65
+# With very few groups there are no other genes to correlate over, so plain overlap counts too.
+MIN_JACCARD = 0.8
+_AT_ONCE = 256
+
 
 def repeats(groups: Groups, order: np.ndarray) -> np.ndarray:
-    """For each group, the name of an earlier, unrepeated group with much the same genes, or ''."""
-    holders, sizes = groups.membership().T.tocsr(), groups.sizes
+    """For each group, the name of the best group with nearly its genes, or '' if that is itself.
+
+    ``order`` lists every group, best first. A group that is a repeat is never named, so marks
+    do not chain from one disease to another.
+    """
+    order, starts = np.asarray(order, np.intp), groups.starts.tolist()
+    members = [groups.members[start:end].tobytes() for start, end in itertools.pairwise(starts)]
+    # Equal groups are compared once, as the best of them; kinds are numbered best first.
+    kind, _ = pd.factorize(np.array(members, object)[order])
+    best = order[np.unique(kind, return_index=True)[1]]
+    alike = _alike(groups.membership()[best])
+
+    leader = np.arange(len(best))
+    for one in np.flatnonzero(np.diff(alike.indptr)):
+        if leader[one] == one:
+            worse = alike.indices[alike.indptr[one] : alike.indptr[one + 1]]
+            leader[worse] = np.minimum(leader[worse], one)
+    named = best[leader[kind]]
     repeated = np.full(len(groups), "", object)
-    waiting = np.ones(len(groups), bool)
-    for group in order:
-        if waiting[group]:
-            waiting[group] = False
-            genes = groups.members[groups.starts[group] : groups.starts[group + 1]]
-            shared = np.bincount(holders[genes].indices, minlength=len(groups))
-            alike = waiting & (2 * shared >= sizes + sizes[group] - shared)
-            repeated[alike], waiting[alike] = groups.names[group], False
+    repeated[order] = np.where(named == order, "", groups.names[named])
     return repeated
+
+
+def _alike(member: sparse.csr_array) -> sparse.csr_array:
+    """Rows × rows, True where a row is nearly the same as a later one."""
+    count, genes = member.shape
+    by_size = np.argsort(np.diff(member.indptr), kind="stable")
+    member = member[by_size]
+    sizes = np.diff(member.indptr).astype(float)
+    pairs = [np.empty((2, 0), np.intp)]
+    for start in range(0, count, _AT_ONCE):
+        stop = min(start + _AT_ONCE, count)
+        # Correlation is at most the root of the ratio of the sizes.
+        end = np.searchsorted(sizes, sizes[stop - 1] / MIN_CORRELATION**2, side="right")
+        shared = (member[start:end] @ member[start:stop].T).tocoo()
+        pair = start + np.array([shared.col, shared.row])
+        (a, b), both = sizes[pair], shared.data
+        spread = np.sqrt(a * (genes - a) * b * (genes - b))
+        near = both * genes - a * b > MIN_CORRELATION * spread
+        near |= both >= MIN_JACCARD * (a + b - both)
+        pairs.append(pair[:, near & (pair[0] < pair[1])])
+    better, worse = np.sort(by_size[np.hstack(pairs)], axis=0)
+    return sparse.csr_array((np.ones(len(better), bool), (better, worse)), shape=(count, count))

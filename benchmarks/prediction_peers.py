@@ -1,0 +1,93 @@
+"""Held-out AUC and gene count: GediNET beside a plain forest and an L1 logistic regression.
+
+All three get the same splits, and the same preparation of values, learned on the training part.
+The peers are scikit-learn's, on every usable gene. Takes about ten minutes on two cores.
+"""
+
+import warnings
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import GridSearchCV, StratifiedGroupKFold
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from studies import PAPER_GROUPS, catalogue, load_groups, load_study, parser, print_table
+
+from gedinet.data.normalisation import normalise, smaller_class
+from gedinet.data.study import Study
+from gedinet.gsm.grouping import group
+from gedinet.gsm.modeling import model
+from gedinet.gsm.scoring import score
+from gedinet.gsm.settings import Settings
+from gedinet.gsm.splits import Split
+from gedinet.gsm.tables import DISEASE_GROUPS
+
+METHODS = ("GediNET", "Forest", "L1")
+INVERSE_PENALTIES = (0.1, 1, 10)
+
+
+def peers(study: Study, split: Split) -> tuple[float, int, float, int]:
+    """The AUC and the genes used, of the forest and then of the regression."""
+    classes, truth = study.positive[split.train], study.positive[split.test]
+    values, normaliser = normalise(
+        study.values[:, split.train], study.scale, smaller_class(classes)
+    )
+    usable = normaliser.usable
+    train, test = values[usable].T, normaliser.apply(study.values[:, split.test])[usable].T
+
+    forest = RandomForestClassifier(class_weight="balanced", random_state=split.number)
+    forest.fit(train, classes)
+    lasso = LogisticRegression(
+        penalty="l1", solver="liblinear", class_weight="balanced", random_state=split.number
+    )
+    search = GridSearchCV(
+        make_pipeline(StandardScaler(), lasso),
+        {"logisticregression__C": INVERSE_PENALTIES},
+        scoring="neg_log_loss",
+        cv=StratifiedGroupKFold(3),
+        error_score="raise",
+    ).fit(train, classes, groups=study.subjects[split.train])
+    return (
+        roc_auc_score(truth, forest.predict_proba(test)[:, 1]),
+        np.count_nonzero(forest.feature_importances_),
+        roc_auc_score(truth, search.decision_function(test)),
+        np.count_nonzero(search.best_estimator_[-1].coef_),
+    )
+
+
+def rows(data: Path, settings: Settings) -> Iterator[list[str]]:
+    def row(name: str, aucs: np.ndarray, genes: np.ndarray) -> list[str]:
+        return [name, *(f"{auc:.3f}" for auc in aucs), *(f"{count:,.0f}" for count in genes)]
+
+    groups, every = load_groups(data, PAPER_GROUPS), []
+    for name in catalogue(data).index:
+        study = load_study(data, name)
+        scored = score(group(study, groups), settings)
+        ours = model(scored, settings).baselines.set_index(["method", "top_groups"])
+        with ThreadPoolExecutor(2) as pool:
+            theirs = np.mean(list(pool.map(partial(peers, study), scored.splits)), axis=0)
+        every.append(np.array([*ours.loc[(DISEASE_GROUPS, 0), ["auc", "genes"]], *theirs]))
+        yield row(name, every[-1][::2], every[-1][1::2])
+    yield row("**Mean AUC, median genes**", np.mean(every, 0)[::2], np.median(every, 0)[1::2])
+
+
+def main() -> None:
+    arguments = parser(__doc__)
+    arguments.add_argument("--iterations", type=int, default=20)
+    options = arguments.parse_args()
+    print_table(
+        ["Study", *(f"{name} {what}" for what in ("AUC", "genes") for name in METHODS)],
+        rows(options.data, Settings(iterations=options.iterations, baselines=False)),
+    )
+
+
+if __name__ == "__main__":
+    # scikit-learn 1.8 renamed the penalty; the old spelling is the one that all versions take.
+    warnings.filterwarnings("ignore", ".*penalty")
+    main()
