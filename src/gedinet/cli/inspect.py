@@ -41,12 +41,9 @@ def inspect(
 ) -> None:
     """Show how a study and its groups are read: samples, classes, genes and what matches."""
     from gedinet.formats.group_files import read_groups
-    from gedinet.formats.output import refuse_to_replace
     from gedinet.formats.studies import read_study
     from gedinet.gsm.grouping import group
 
-    if write:
-        refuse_to_replace(write, ["gene"])
     read = read_study(study, **study_options)
     try:
         grouped = group(
@@ -65,11 +62,13 @@ def _write_values(study: "Study", grouped: "GroupedStudy", path: Path) -> None:
     import pandas as pd
 
     from gedinet.formats.files import InputFile
-    from gedinet.formats.output import write_csv
+    from gedinet.formats.output import refuse_to_replace, write_csv
 
-    inputs = {source.sha256 for source in study.sources + grouped.groups.sources}
-    if path.exists() and InputFile(path).source("").sha256 in inputs:
-        raise InputError(f"{path} is one of the inputs; choose another name for --write.")
+    if path.is_file() and path.stat().st_size:
+        inputs = {source.sha256 for source in study.sources + grouped.groups.sources}
+        if InputFile(path).source("").sha256 in inputs:
+            raise InputError(f"{path} is one of the inputs; choose another name for --write.")
+        refuse_to_replace(path, ["gene", *study.samples])
     frame = pd.DataFrame(study.values, columns=study.samples)
     frame.insert(0, "gene", study.genes, allow_duplicates=True)
     write_csv(frame, path)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from gedinet.base.errors import InputError, listed
-from gedinet.data.names import first_named, label_key, require_named, split_choices
+from gedinet.data.names import first_named, label_key, name_key, split_choices
 
 _PLAIN = (("pos", "neg"), ("positive", "negative"))
 _REST = "rest"
@@ -61,21 +61,17 @@ def codes_by_name(labels: pd.Series, positive: str, negative: str) -> np.ndarray
 def class_column(annotations: pd.DataFrame, wanted: str, labels: str) -> str:
     """The column asked for; or the one named class; or the only one that holds ``labels``."""
     titles = list(annotations.columns)
-    if wanted and first_named(titles, [wanted]) is None and titles:
-        try:
-            return titles[require_named(titles, wanted, "The study")]
-        except InputError as error:
-            raise InputError(
-                f"The study has no column '{wanted}'; it has {overview(annotations)}."
-            ) from error
-    place = first_named(titles, [wanted or "class"])
+    place = titles.index(wanted) if wanted in titles else None
+    place = first_named(titles, [name_key(wanted or "class")]) if place is None else place
     if place is not None:
         return titles[place]
+    if wanted and titles:
+        raise InputError(f"The study has no column '{wanted}'; it has {overview(annotations)}.")
     holding = columns_holding(annotations, labels or "pos,neg")
     if not holding and not labels:
         holding = [title for title in titles if _may_be_classes(annotations[title])]
     divisions = {tuple(pd.factorize(annotations[t].map(label_key))[0]) for t in holding}
-    if len(divisions) == 1 and (labels or len(holding) == 1 or len(titles) > 1):
+    if len(divisions) == 1:
         return holding[0]
     if not titles:
         raise InputError(

@@ -5,12 +5,19 @@ from collections.abc import Collection, Iterable, Sequence
 
 from gedinet.base.errors import InputError, listed
 
+_PUNCTUATION = re.compile(r"[\W_]+")
 _NO_VALUE = {"", "na", "n/a", "nan", "null", "<na>", "#n/a", "?", "-", "--", "---", "."}
+
+
+def words(text: str) -> tuple[str, ...]:
+    """Spell out a long list of names without a line for each."""
+    return tuple(text.split())
 
 
 def name_key(name: object) -> str:
     """The same for ``Gene Symbol``, ``gene_symbol`` and ``geneSymbol``."""
-    return re.sub(r"[\W_]+", "", str(name).casefold())
+    key = str(name).casefold()
+    return key if key.isalnum() else _PUNCTUATION.sub("", key)
 
 
 def label_key(label: str) -> str:

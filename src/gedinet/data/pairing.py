@@ -7,7 +7,10 @@ import numpy as np
 
 from gedinet.data.study import Expression
 
-_NOISE = re.compile(r"^.*[/\\]|gsm\d+|[._ -](biological )?rep(licate)?[._ -]?\d+|\.(cel|bam|txt).*")
+# Folders, accessions, file endings and the numbers that a sequencer adds.
+_NOISE = re.compile(r"^.*[/\\]|gsm\d+|_s\d+(_l\d{3})?(_r\d.*)?$|\.(cel|bam|txt|sorted).*")
+_REPLICATE = re.compile(r"\b(rep|replicate) \d+")
+_PATIENT = re.compile(r"\b(patient|subject|donor|pt|p) \d")
 _TOKEN = re.compile(r"\d+|[^\W\d_]+")
 _TISSUE_MARKS = ({"t", "n"}, {"pre", "post"}, {"before", "after"})
 _FEWEST_PAIRS = 3
@@ -16,22 +19,21 @@ _VARIABLE_GENES = 2000
 
 
 def pairs_in_names(
-    expression: Expression, positive: np.ndarray
+    namings: list[np.ndarray], expression: Expression, positive: np.ndarray
 ) -> tuple[list[str] | None, list[str]]:
     """Each sample's subject and the reason, as a clause; or None, and any notes.
 
     Names that merely count, as tumor_1 and normal_1 do, occur in paired and in unpaired studies
     alike. They make pairs only if the values show that the samples of a pair resemble each other.
     """
-    annotations, notes = expression.annotations, []
-    titles = [annotations[c].to_numpy() for c in ("title", "source name") if c in annotations]
-    for names in (expression.samples, *titles):
-        keys, marks, number_leads = _without_class_marks(names, positive)
+    notes = []
+    for names in namings:
+        keys, marks, are_people = _without_class_marks(names, positive)
         pairs = _pairs(keys, positive)
         if pairs is None:
             continue
         example = f"'{names[pairs[0, 0]]}' and '{names[pairs[0, 1]]}'"
-        if number_leads or marks in _TISSUE_MARKS or not _only_count(keys, positive):
+        if are_people or marks in _TISSUE_MARKS or not _only_count(keys, positive):
             return keys, [f"names such as {example} pair up"]
         if _resemble(expression, pairs):
             return keys, [f"names such as {example} pair up and their values resemble each other"]
@@ -45,7 +47,10 @@ def pairs_in_names(
 def _without_class_marks(
     names: np.ndarray, positive: np.ndarray
 ) -> tuple[list[str], set[str], bool]:
-    """What is left of each name; the marks; and whether a number comes before the mark."""
+    """What is left of each name; the marks; and whether the names plainly identify people.
+
+    They do when their number comes before the mark, as in P1_T, or follows a word like patient.
+    """
     tokens = [_TOKEN.findall(_NOISE.sub("", name.casefold()[-200:])) for name in names]
     sides = [[tokens[s] for s in np.flatnonzero(side)] for side in (positive, ~positive)]
     seen = [Counter(token for name in side for token in set(name)) for side in sides]
@@ -62,34 +67,43 @@ def _without_class_marks(
             found = [{name[place] for name in side} for side in sides]
             if len(found[0]) == len(found[1]) == 1 and found[0] != found[1]:
                 places.add(place)
-    keys, leads = [], []
+    keys, heads, tails = [], [], []
     for name in tokens:
-        is_mark = [token in marks or place in places for place, token in enumerate(name)]
-        kept = [token for token, mark in zip(name, is_mark, strict=True) if not mark]
-        keys.append(" ".join(kept))
-        if any(is_mark):
-            leads.append(any(map(str.isdecimal, name[: is_mark.index(True)])))
-    is_patient = all(re.search(r"\b(patient|subject|donor|pt|p) \d", key) for key in keys)
-    return keys, marks, is_patient or (bool(leads) and all(leads))
+        kept = ["" if t in marks or place in places else t for place, t in enumerate(name)]
+        cut = kept.index("") if "" in kept else len(kept)
+        keys.append(" ".join(filter(None, kept)))
+        heads.append(" ".join(kept[:cut]))
+        tails.append(_REPLICATE.sub("", " ".join(kept[cut:])))
+    if all(map(_has_number, heads)) and not any(map(_has_number, tails)) and len(set(heads)) > 2:
+        return heads, marks, True
+    return keys, marks, all(map(_PATIENT.search, keys))
+
+
+def _has_number(text: str) -> bool:
+    return any(map(str.isdecimal, text))
 
 
 def _pairs(keys: list[str], positive: np.ndarray) -> np.ndarray | None:
-    """Rows of a positive and a negative sample, if most of the smaller class has a partner."""
+    """Rows of a positive and a negative sample, if a fair part of the smaller class pairs up."""
     sides = [{keys[s]: s for s in np.flatnonzero(side)} for side in (positive, ~positive)]
     shared = sorted(sides[0].keys() & sides[1].keys() - {""})
-    if len(shared) < _FEWEST_PAIRS or 2 * len(shared) < min(map(len, sides)):
+    if len(shared) < _FEWEST_PAIRS or 4 * len(shared) < min(map(len, sides)):
+        return None
+    if 6 * len(set(keys)) < len(keys):  # such as 'male' and 'female'
         return None
     return np.array([[side[key] for side in sides] for key in shared])
 
 
 def _only_count(keys: list[str], positive: np.ndarray) -> bool:
-    """Whether each class is numbered from the start, with few gaps, or lettered from A."""
+    """Whether each class is numbered from the start with few gaps, or by replicate, or not."""
+    if any(map(_REPLICATE.search, keys)):
+        return True
     for side in (positive, ~positive):
         own = {keys[sample] for sample in np.flatnonzero(side)}
         numbers = [int(digits[:18]) for key in own for digits in re.findall(r"\d+", key)]
-        if not numbers and any(len(key) > 1 for key in own):
-            return False
-        if max(numbers, default=0) > 1.5 * len(own) + 1:
+        # A number that every name has, as in MCF7_ctrl_1, is not the count.
+        shared = [number for number, count in Counter(numbers).items() if count >= len(own)]
+        if max(set(numbers).difference(shared), default=0) > 1.5 * len(own) + 1:
             return False
     return True
 

@@ -13,7 +13,7 @@ def detect_scale(values: np.ndarray, *, is_array: bool = False) -> str:
     # A quantile, so that a stray 999 does not turn logs into intensities.
     highest = np.quantile(some, 0.999)
     may_count = some.min() >= 0 and not is_array
-    if may_count and (some == np.round(some)).all():
+    if may_count and (some == np.round(some)).all() and (highest > 20 or some.min() == 0):
         return "counts"
     if highest <= _HIGHEST_LOG:
         return "log"

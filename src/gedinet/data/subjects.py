@@ -12,10 +12,11 @@ from gedinet.data.pairing import pairs_in_names
 from gedinet.data.study import Expression
 
 NONE = "none"
+_PERSON = r"(patient|subject|subj|donor|individual|participant|person|animal|pair|twinpair)s?"
+_ID = r"(submitter)?(id|ids|no|nr|num|number|code|name|barcode|identifier|uuid)"
 _SUBJECT = re.compile(
-    r"(bcr|unique|submitted|study|sample|characteristics)?(patient|subject|donor|individual"
-    r"|participant|person|animal|pair|twinpair|case(?=id|submitter))s?(submitter)?"
-    r"(id|ids|no|nr|num|number|code|name|barcode|identifier|uuid)?(ch1)?"
+    rf"((study|source|characteristics)?{_PERSON}|.{{0,20}}{_PERSON}{_ID}"
+    rf"|(case|mouse|pat|pt){_ID}|pid)(anonymi[sz]ed|ch1)?"
 )
 _BARCODE = re.compile(r"TCGA[-._ ]\w\w[-._ ]\w{4}|TARGET[-._]\d\d[-._]\w{6}|GTEX[-._][A-Z\d]{4,5}")
 _BATCH = ("batch", "batchid", "batchnumber", "batchno", "batchch1")
@@ -48,7 +49,16 @@ def find_subjects(
         codes = _codes([name_key(found[0]) if found else "" for found in barcodes])
         note = f"{_summary(codes)}, by the patient part of their barcodes{_OFF}"
         return codes, [note] if codes.max() < len(codes) - 1 else []
-    keys, notes = pairs_in_names(expression, positive)
+    # A subject column without repeats outranks the sample names, but may hold 12A and 12B itself.
+    namings = [annotations[title].to_numpy() for title in titles] or [
+        expression.samples,
+        *(
+            annotations[title].to_numpy()
+            for title in ("title", "source name")
+            if title in annotations
+        ),
+    ]
+    keys, notes = pairs_in_names(namings, expression, positive)
     if keys is None:
         return alone, notes
     codes = _codes(keys)
@@ -79,9 +89,12 @@ def find_batches(
 
 
 def _describes(labels: pd.Series, positive: np.ndarray) -> bool:
-    """A 'subject' column of just 'patient' and 'control' tells the class, not the person."""
+    """A 'subject' column of words such as 'patient' and 'control' does not tell the person."""
     keys = labels.map(label_key).to_numpy(object)
-    return len(set(keys[positive])) == 1 and len(set(keys[~positive])) == 1
+    sides = set(keys[positive]), set(keys[~positive])
+    has_numbers = any(character.isdecimal() for key in sides[0] | sides[1] for character in key)
+    counts = sorted(map(len, sides))
+    return counts == [1, 1] or (counts[0] == 1 and not has_numbers)
 
 
 def _codes(labels: Sequence[str] | pd.Series) -> np.ndarray:

@@ -6,30 +6,36 @@ from collections.abc import Iterable
 import numpy as np
 
 from gedinet.base.errors import listed
+from gedinet.data.names import words
 
 # Genes that nearly every assay and list holds. They only show which names are the genes.
 _FAMILIAR = frozenset(
-    """A1BG A2M AAAS AAK1 AAMP ABAT ABCA1 ABL1 ACE ACTB AKT1 ALB APC APOE APP AR ATM B2M BAX BCL2
+    words(
+        """A1BG A2M AAAS AAK1 AAMP ABAT ABCA1 ABL1 ACE ACTB AKT1 ALB APC APOE APP AR ATM B2M BAX BCL2
     BRAF BRCA1 BRCA2 CASP3 CCND1 CD4 CD44 CDH1 CDK4 CDKN1A CDKN2A CFTR CTNNB1 CXCL8 DDR1 DPM1 EGFR
     ERBB2 ESR1 FN1 FOS GAPDH HIF1A IDH1 IFNG IGF1 IL1B IL6 IL10 INS JUN KIT KRAS MAPK1 MDM2 MMP9
     MTOR MYC NFKB1 NOTCH1 PIK3CA PPARG PTEN PTGS2 RB1 RFC2 SOD1 STAT1 STAT3 TGFB1 TLR4 TNF TP53
-    TSPAN6 VEGFA VIM""".split()
+    TSPAN6 VEGFA VIM"""
+    )
 )
 _PROBE = re.compile(r".+_[AS]T|ILMN_\d+|A_\d\d_P\d+")
 _IDENTIFIER = re.compile(rf"ENS[A-Z]*[GT]\d{{11}}.*|HSA-(MIR|LET)-.+|{_PROBE.pattern}")
 _SYMBOL = re.compile(r"[A-Z][A-Z0-9]{1,9}(-[A-Z0-9]{1,5})?|C\d+orf\d+|[A-Z][a-z]{1,5}\d+[a-z]?")
 _NO_GENE = {"", "-", "--", "---", "?", ".", "N/A", "#N/A", "<NA>", "NULL", "--CONTROL"}
-_ENSEMBL = re.compile(r"(?:GENE:)?(ENS[A-Z]*[GTP]\d{11})(?:\.\d+)?(?:_\d+)?(?:_PAR_Y)?")
+_ENSEMBL = re.compile(r"(?:GENE:)?(ENS[A-Z]*[GTP]\d{11})(?:\.\d+)?(?:_\d+)?(?:_PAR_Y|_AT)?")
+_REFSEQ = re.compile(r"([NX][MR]_\d+)\.\d+")
 _ENSEMBL_AND_SYMBOL = re.compile(r"ENS[A-Z]*G\d{11}(?:\.\d+)?[|_: ]+([A-Z].*)")
 _SYMBOL_AND_ID = re.compile(r"([A-Z][^|( ]*)(?:\|| ?\()(?:\d+|ENS[A-Z]*G\d{11}[.\d]*)\)?")
 _ENTREZ = re.compile(r"(?:NCBIGENE:|\?\|)?(\d+)(?:\.0)?")
-_SEVERAL = re.compile(r"\s*(?:///|[;,])\s*")
+_SEVERAL = re.compile(r"\s*(?://+|[;,])\s*")
 _MONTH = r"(JAN|FEB|M[AÄ]R|MRZ|MRT|APR|SEP|O[CK]T|NOV|DE[CZ])[A-ZÄ]*\.?"
 _DATE = re.compile(
-    rf"X?\d\d?[-./ ]+{_MONTH}([-./ ]\d{{2,4}})?|(MAR|MRZ|SEPT?|O[CK]T|DE[CZ])[-./ ](0\d|[12]\d|\d,? \d+)"
-    r"|(MAR|SEP)[-./ ]\d|\d{4}-\d\d-\d\d([ T].*)?|\d\d?[-./]\d\d?[-./]\d{2,4}( .*)?"
+    rf"X?\d\d?[-./ ]+{_MONTH}([-./ ]\d{{2,4}})?"
+    r"|(MAR|MRZ|SEP|O[CK]T|DE[CZ])[-./ ]\d\d?(,? \d{4})?"
+    r"|\d{4}-\d\d-\d\d([ T].*)?"
+    r"|\d\d?[-./]\d\d?[-./]\d{2,4}( .*)?"
 )
-_COPY = re.compile(r"(.+?)(?:\.{1,3}\d+| \(#\d+\))")
+_COPY = re.compile(r"(.+?)(?:\.(\d{1,4})|\.\.\.\d+| \(#\d+\))")
 _CLONE = re.compile(r"[A-Z]{1,2}\d{5,}|.*-.*\d.*|\d+")
 _DOTTED = re.compile(r"(HLA|MT|NKX\d|KRTAP\d+)\.\w+|\w+\.(AS\d*|IT\d|OT\d|DT)")
 
@@ -37,16 +43,17 @@ _DOTTED = re.compile(r"(HLA|MT|NKX\d|KRTAP\d+)\.\w+|\w+\.(AS\d*|IT\d|OT\d|DT)")
 def symbols_in(cell: str) -> list[str]:
     """The upper-case genes that a cell names: none, one, or several as in ``A /// B``."""
     text = cell.strip().upper()
-    if text.isalnum():
+    if text in _NO_GENE:
+        return []
+    if text.isalnum() or _DATE.fullmatch(text):
         return [text]
-    if _DATE.fullmatch(text):
-        return [text]
-    found = (_plain(part) for part in _SEVERAL.split(text) if part not in _NO_GENE)
-    return list(dict.fromkeys(found))
+    parts = (_plain(part) for part in _SEVERAL.split(text))
+    found = (gene.strip() for part in parts for gene in part.split("|"))
+    return [gene for gene in dict.fromkeys(found) if gene not in _NO_GENE]
 
 
 def _plain(name: str) -> str:
-    for pattern in (_ENSEMBL, _ENSEMBL_AND_SYMBOL, _SYMBOL_AND_ID, _ENTREZ):
+    for pattern in (_ENSEMBL, _REFSEQ, _ENSEMBL_AND_SYMBOL, _SYMBOL_AND_ID, _ENTREZ):
         if match := pattern.fullmatch(name):
             return match[1]
     return name
@@ -69,8 +76,12 @@ def restore_names(genes: np.ndarray) -> tuple[np.ndarray, list[str]]:
         copy = _COPY.fullmatch(gene)
         if _DOTTED.fullmatch(gene):
             changes[gene] = gene.replace(".", "-")
-        elif copy and copy[1] in present and not _CLONE.fullmatch(copy[1]):
-            changes[gene] = copy[1]
+        elif copy and not _CLONE.fullmatch(copy[1]):
+            # Copies are numbered without gaps, which keeps a name such as CAND1.11 as it is.
+            number = int(copy[2] or 0)
+            earlier = f"{copy[1]}.{number - 1}" if number > 1 else copy[1]
+            if not copy[2] or {copy[1], earlier} <= present:
+                changes[gene] = copy[1]
     if not changes:
         return genes, []
     shown = listed((f"{old} as {new}" for old, new in sorted(changes.items())), 3)

@@ -107,14 +107,19 @@ def _with_labels(matrix: Matrix, labels: Labels, name: str) -> tuple[pd.DataFram
 def _with_platform(
     matrix: Matrix, options: StudyOptions, was_fetched: bool
 ) -> tuple[Matrix, InputFile | None]:
-    """A study that came by accession fetches its platform, unless it names its genes itself."""
+    """A study that came by accession fetches its platform too."""
     if matrix.has_platform and options.platform.upper() in ("", matrix.platform):
         return matrix, None
     lacks_genes = np.array_equal(matrix.symbols, matrix.probes)
-    wanted = options.platform or (matrix.platform if was_fetched and lacks_genes else "")
-    if wanted:
-        file = find_file(wanted, "platform")
-        symbols = probe_symbols(read_platform(file), matrix.probes, options.gene_column)
+    if wanted := options.platform or (matrix.platform if was_fetched else ""):
+        try:
+            file = find_file(wanted, "platform")
+            symbols = probe_symbols(read_platform(file), matrix.probes, options.gene_column)
+        except InputError as error:
+            if options.platform or lacks_genes:
+                raise
+            note = f"The DataSet's own gene symbols were used, as its platform failed: {error}"
+            return replace(matrix, notes=(*matrix.notes, note)), None
         return replace(matrix, symbols=symbols), file
     if lacks_genes and (matrix.platform or probe_share(matrix.probes[:1000]) > 0.5):
         note = (

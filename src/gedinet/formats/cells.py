@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from gedinet.base.errors import InputError
+from gedinet.data.names import name_key
 from gedinet.formats import limits
+from gedinet.formats.column_names import ABOUT_GENES, ABOUT_SAMPLES
 from gedinet.formats.numbers import find_notation, parse_numbers
 from gedinet.formats.text_table import TextTable
 
 _SAMPLED_CELLS = 3000
+_DESCRIPTIONS = ABOUT_GENES | ABOUT_SAMPLES
 
 
 @dataclass(frozen=True)
@@ -106,10 +108,19 @@ def _require_no_short_row(table: TextTable) -> None:
 
 
 def _sample(table: TextTable) -> list[str]:
-    """Cells from all over the table, but not of the first column, which holds names."""
+    """Cells from all over the table, but not from columns of names, ids or positions."""
+    wanted = may_hold_values(table.header)
     blocks, rng, found = table.body.blocks, np.random.default_rng(0), []
     for block in blocks:
-        cells = pc.list_slice(block.slice(0, 2000), 1).flatten()
-        count = min(len(cells), _SAMPLED_CELLS // len(blocks) + 1)
-        found += cells.take(pa.array(rng.choice(len(cells), count, replace=False))).to_pylist()
+        offsets = block.offsets.to_numpy()
+        size = offsets[-1] - offsets[0]
+        places = offsets[0] + rng.choice(size, min(size, _SAMPLED_CELLS // len(blocks) + 1), False)
+        columns = places - offsets[np.searchsorted(offsets, places, "right") - 1]
+        places = places[np.isin(columns, wanted)]
+        found += block.values.take(places).to_pylist()
     return found
+
+
+def may_hold_values(header: Iterable[str]) -> np.ndarray:
+    keys = map(name_key, header)
+    return np.array([p for p, key in enumerate(keys) if p and key not in _DESCRIPTIONS], int)

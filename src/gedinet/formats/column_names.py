@@ -1,25 +1,39 @@
 """The names that people and programs give to columns, as `name_key` spells them, best first."""
 
-SYMBOL = """genesymbol genesymbols symbol hgncsymbol approvedsymbol hugosymbol officialgenesymbol
-    officialsymbol entrezgenesymbol externalgenename mgisymbol genename genenames geneshortname
-    featurename gene genes ilmngene targetgene identifier""".split()
-GENE_ID = """ensemblgeneid genestableid ensemblid ensembl geneid geneids entrezgeneid entrezid
-    entrezgene entrez ncbigeneid genencbiid""".split()
-PROBE = """idref probeid probesetid probeset probe probename featureid feature trackingid
-    transcriptid targetid hybridizationref mirna mirnaid""".split()
-SAMPLE = """sample sampleid samplename samples sampleids samplenames geoaccession gsm barcode
-    samplebarcode array run library filename file cellline""".split()
-UNSPECIFIC = ["", "id", "name", "names", "rowid", "rownames", "index", "unnamed0", "x", "1", "no"]
+from gedinet.data.names import words
 
-CLASS = """class classes label labels condition group diagnosis phenotype status diseasestate
-    disease outcome target y type sampletype""".split()
+SYMBOL = words(
+    """genesymbol genesymbols symbol hgncsymbol approvedsymbol hugosymbol officialgenesymbol
+    officialsymbol entrezgenesymbol symbolofgene externalgenename mgisymbol genename genenames
+    geneshortname featurename gene genes ilmngene targetgene identifier"""
+)
+GENE_ID = words(
+    """ensemblgeneid genestableid ensemblid ensembl geneid geneids entrezgeneid entrezid entrezgene
+    entrez ncbigeneid genencbiid"""
+)
+PROBE = words(
+    """idref probeid probesetid probeset probe probename featureid feature trackingid transcriptid
+    targetid hybridizationref mirna mirnaid"""
+)
+SAMPLE = words(
+    """sample sampleid samplename samples sampleids samplenames geoaccession gsm barcode
+    samplebarcode array library filename file cellline"""
+)
+UNSPECIFIC = ("", "id", "name", "names", "rowid", "rownames", "index", "unnamed0", "x", "1", "no")
+
+CLASS = words(
+    """class classes label labels condition group diagnosis phenotype status diseasestate disease
+    outcome target type sampletype"""
+)
 
 # Columns that may hold numbers but are not samples.
 ABOUT_GENES = frozenset(
-    """chr chrom chromosome chromosomename seqname seqnames start end stop startposition
-    endposition position strand length genelength effectivelength width gc gccontent description
-    gi unigeneid hgncid taxid logfc log2fc log2foldchange foldchange lfcse logcpm aveexpr basemean
-    pvalue pval padj adjpval fdr qvalue mean average median sum total sd stdev variance""".split()
+    words(
+        """chr chrom chromosome chromosomename seqname seqnames start end stop startposition
+    endposition position strand length genelength effectivelength width gc gccontent description gi
+    unigeneid hgncid taxid logfc log2fc log2foldchange foldchange lfcse logcpm aveexpr basemean
+    pvalue pval padj adjpval fdr qvalue mean average median sum total sd stdev variance"""
+    )
     + SYMBOL
     + GENE_ID
     + PROBE
@@ -27,15 +41,19 @@ ABOUT_GENES = frozenset(
 )
 # Rows that may hold numbers but are not genes.
 ABOUT_SAMPLES = frozenset(
-    """age ageyears ageatdiagnosis sex gender bmi weight height stage grade batch batchid plate
+    words(
+        """age ageyears ageatdiagnosis sex gender bmi weight height stage grade batch batchid plate
     lane replicate time timepoint day days visit dose treatment response relapse smoker smoking
     race ethnicity rin pmi purity survival survivaltime event os ostime osmonths osstatus pfs dfs
-    libsize librarysize sizefactor normfactors tissue subtype cluster site year""".split()
+    libsize librarysize sizefactor normfactors tissue subtype cluster site year"""
+    )
     + SAMPLE
     + CLASS
     + UNSPECIFIC[1:-3]
 )
 SUMMARY_ROWS = frozenset(
-    """nunmapped nmultimapping nnofeature nambiguous nofeature ambiguous toolowaqual notaligned
-    alignmentnotunique total totals grandtotal sum mean average median""".split()
+    words(
+        """nunmapped nmultimapping nnofeature nambiguous nofeature ambiguous toolowaqual notaligned
+    alignmentnotunique total totals grandtotal sum mean average median"""
+    )
 )

@@ -1,6 +1,5 @@
 """Counts in one file a sample: HTSeq, STAR, featureCounts, the GDC's, RSEM and Salmon."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -20,7 +19,7 @@ from gedinet.formats.sample_sheet import file_stem
 from gedinet.formats.text_table import TextTable, is_number, table_of
 
 _STRANDS = ("unstranded", "forward", "reverse")
-_COUNT_COLUMNS = ("unstranded", "expectedcount", "numreads", "estcounts", "count", "counts")
+_COUNT_COLUMNS = ("unstranded", "expectedcount", "numreads", "estcounts")
 _FEATURE_COUNTS = ["geneid", "chr", "start", "end", "strand", "length"]
 _STRANDED_SHARE = 0.8
 
@@ -34,14 +33,19 @@ class _Sample:
     counts: np.ndarray
 
 
-def is_count_file(file: InputFile) -> bool:
+def is_count_file(file: InputFile, *, in_folder: bool = True) -> bool:
+    """On its own, a table of genes and one named column is an ordinary study of one sample."""
     if not is_text(file) or file.suffix == ".summary":
         return False
     try:
-        lines = re.split("\n", first_text(file), maxsplit=40)[:40]
-        return _layout(_table(["\n".join(lines) + "\n"], file.name)) is not None
+        lines = first_text(file).split("\n", 40)[:40]
+        if len(next((line for line in lines if line[:1] != "#"), "")) > 1000:
+            return False
+        table = _table(["".join(f"{line}\n" for line in lines)], file.name)
     except InputError:
         return False
+    is_ordinary = len(table.header) == 2 and table.header[0] != "1"
+    return _layout(table) is not None and (in_folder or not is_ordinary)
 
 
 def read_counts(files: list[InputFile], options: StudyOptions) -> Matrix:
@@ -73,18 +77,20 @@ def _table(texts: Iterable[str], name: str) -> TextTable:
 
 def _layout(table: TextTable) -> tuple[int, list[int]] | None:
     """The column of symbols and the columns of counts, if this is one sample's file."""
-    keys, width = [name_key(title) for title in table.header], len(table.header)
-    rows = table.body.head(30)
-    if width < 2 or not rows:
+    width = len(table.header)
+    if not 2 <= width <= 12 or not len(table):
         return None
+    keys, rows = [name_key(title) for title in table.header], table.body.head(30)
     if keys[:6] == _FEATURE_COUNTS:
         return (0, [6]) if width == 7 else None
     place = first_named(keys, _COUNT_COLUMNS)
-    if place and width <= 12 and keys[0] not in known.SAMPLE:
+    if place and keys[0] not in known.SAMPLE:
         stranded = keys[place : place + 3] == ["unstranded", "strandedfirst", "strandedsecond"]
         return first_named(keys, known.SYMBOL) or 0, list(range(place, place + 1 + 2 * stranded))
     if keys[0] == "1" and width == 4 and rows[0][0].startswith("N_"):
         return 0, [1, 2, 3]
+    if width == 3 and keys[2] in ("count", "counts") and keys[0] not in known.SAMPLE:
+        return first_named(keys, known.SYMBOL) or 0, [2]
     if not all(len(row) == width and row[-1].removesuffix(".0").isdecimal() for row in rows):
         return None
     if keys[0] == "1" and width == 3 and not any(is_number(row[1]) for row in rows):

@@ -74,31 +74,22 @@ def _quotes_matter(cells: pa.Array) -> bool:
 
 
 def _quoted_rows(texts: Iterator[str], separator: str, name: str) -> Iterator[list[str]]:
-    lines = chain.from_iterable(map(io.StringIO, texts))
-    if separator == " ":
-        lines = chain(line.strip() + "\n" for line in lines)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    done = width = 0
+    record: list[str] = []
+
+    def lines() -> Iterator[str]:
+        for line in chain.from_iterable(map(io.StringIO, texts)):
+            record.append(line.strip() + "\n" if separator == " " else line)
+            yield record[-1]
+
     try:
-        for row in reader:
-            if reader.line_num > done + 1 or (row and row[-1].endswith("\n")):
-                _require_no_swallowed_row(row, separator, width)
-            done, width = reader.line_num, len(row) or width
+        for row in csv.reader(lines(), delimiter=separator, skipinitialspace=True):
+            # A stray quote does no harm within its line, but must not swallow the next ones.
+            if len(record) > 1 or (row and row[-1].endswith("\n")):
+                next(csv.reader(record, delimiter=separator, skipinitialspace=True, strict=True))
+            record.clear()
             yield row
     except csv.Error as error:
         raise InputError(
-            f'Line {done + 1} of {name} opens a quotation mark (") that it does not close; '
-            "close or remove it."
+            f"The line that starts '{record[0][:60].strip()}' in {name} opens a quotation mark "
+            "that it does not close; close or remove it."
         ) from error
-
-
-def _require_no_swallowed_row(row: list[str], separator: str, width: int) -> None:
-    """A cell may hold a line break, but not whole rows of the table."""
-    for cell in row:
-        later = cell.split("\n")[1:]
-        if later and len(row) != width and separator in cell:
-            raise csv.Error
-        if sum(line.count(separator) >= max(width - 1, 1) for line in later) > (width < 3):
-            raise csv.Error
-        if width == 2 and later and separator in later[0] and not later[-1]:
-            raise csv.Error

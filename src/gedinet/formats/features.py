@@ -10,6 +10,7 @@ from gedinet.data.names import name_key
 from gedinet.data.symbols import dates_among, dates_note, restore_names, spread
 from gedinet.formats.column_names import SUMMARY_ROWS
 from gedinet.formats.files import InputFile
+from gedinet.formats.hgnc import read_hgnc
 from gedinet.formats.matrix import Matrix
 
 
@@ -41,24 +42,18 @@ def features_of(matrix: Matrix, hgnc: InputFile | None, name: str) -> Features:
         )
         if which.any()
     ]
+    genes, restored = restore_names(genes)
+    genes, translated = current_symbols(genes, hgnc)
     if dates := dates_among(genes):
         written = dict(zip(genes, matrix.symbols[rows], strict=True))
         notes.append(dates_note([written[date] for date in dates], "the study"))
-    genes, restored = restore_names(genes)
-    genes, translated = current_symbols(genes, hgnc, dates)
     return _ordered(matrix, rows, genes, notes + restored + translated)
 
 
-def current_symbols(
-    genes: np.ndarray, hgnc: InputFile | None, dates: list[str]
-) -> tuple[np.ndarray, list[str]]:
-    """Translate through HGNC's table. A date's day number must not pass for an Entrez id."""
+def current_symbols(genes: np.ndarray, hgnc: InputFile | None) -> tuple[np.ndarray, list[str]]:
     if hgnc is None:
         return genes, []
-    from gedinet.formats.hgnc import read_hgnc
-
-    wanted, symbols = ~pd.Index(genes).isin(dates), genes.copy()
-    symbols[wanted], notes = read_hgnc(hgnc.path).translate(genes[wanted])
+    symbols, notes = read_hgnc(hgnc).translate(genes)
     return symbols, list(notes)
 
 

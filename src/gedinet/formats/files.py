@@ -65,6 +65,11 @@ class InputFile:
         return Source(role, self.name, digest, self.url)
 
 
+def study_name(path: Path) -> str:
+    """A folder's name, or a file's without its endings."""
+    return path.resolve().name if path.is_dir() else InputFile(path).stem
+
+
 def find_file(source: PathLike, role: str = "") -> InputFile:
     """A local file or, failing that, the download that ``role`` knows by this name."""
     text = os.fspath(source)

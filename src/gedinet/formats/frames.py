@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
-from pandas.api.types import is_bool_dtype, is_numeric_dtype
+from pandas.api.types import infer_dtype, is_bool_dtype, is_numeric_dtype
 
 from gedinet.base.errors import InputError
 from gedinet.formats import limits
-from gedinet.formats.cells import Cells, require_size
+from gedinet.formats.cells import Cells, may_hold_values, require_size
 from gedinet.formats.files import InputFile, reading
-from gedinet.formats.grid import Grid, tidy
+from gedinet.formats.grid import Grid, column_block, tidy
+from gedinet.formats.knime_table import read_knime_table
 from gedinet.formats.numbers import find_notation, parse_numbers
 from gedinet.formats.text_table import TextTable
 
@@ -22,8 +23,6 @@ _ROW_ID = re.compile(r"Row ?\d+([_#].*)?")
 def stored_frame(file: InputFile) -> pd.DataFrame | None:
     """The table of a Parquet or KNIME file; None for a file of another kind."""
     if file.suffix == ".table" and file.starts_with(b"PK"):
-        from gedinet.formats.knime_table import read_knime_table
-
         return read_knime_table(file.path)
     if not file.starts_with(b"PAR1\x15"):
         return None
@@ -42,15 +41,15 @@ def stored_frame(file: InputFile) -> pd.DataFrame | None:
 
 def table_of_frame(frame: pd.DataFrame | pd.Series, name: str) -> TextTable:
     frame = _with_names(frame.to_frame() if isinstance(frame, pd.Series) else frame, name)
-    cells = _text(frame.to_numpy(object).ravel())
-    offsets = np.arange(len(frame) + 1, dtype=np.int32) * frame.shape[1]
-    body = Grid.from_blocks([pa.ListArray.from_arrays(offsets, cells)], name)
+    limits.require_at_most(len(frame), limits.LINES, "rows", name)
+    columns = [_text(frame.iloc[:, place].to_numpy(object)) for place in range(frame.shape[1])]
+    body = Grid.from_blocks([column_block(columns)], name)
     return TextTable(name, _text(frame.columns.to_numpy(object)).to_pylist(), body)
 
 
 def cells_of_frame(frame: pd.DataFrame, name: str, decimal: str) -> Cells:
     frame = _with_names(frame, name)
-    require_size(*frame.shape, name)
+    require_size(len(frame), frame.shape[1], name)
     kinds = {kind: is_numeric_dtype(kind) and not is_bool_dtype(kind) for kind in set(frame.dtypes)}
     numeric = np.array([kinds[kind] for kind in frame.dtypes], bool)
     numbers = np.full((len(frame) + 1, frame.shape[1]), np.nan)
@@ -58,11 +57,11 @@ def cells_of_frame(frame: pd.DataFrame, name: str, decimal: str) -> Cells:
     if numeric.any():
         numbers[1:, numeric] = frame.iloc[:, numeric].to_numpy(float, na_value=np.nan)
     text = frame.iloc[:, ~numeric].to_numpy(object)
-    sample = text[:, 1:].ravel()
+    header = _text(frame.columns.to_numpy(object)).to_numpy(zero_copy_only=False)
+    sample = text[:, np.isin(np.flatnonzero(~numeric), may_hold_values(header))].ravel()
     notation = find_notation(_text(sample[:: len(sample) // 3000 + 1]).to_pylist(), decimal, name)
     parsed = parse_numbers(_text(text.ravel()), notation)
     numbers[1:, ~numeric], words[1:, ~numeric] = (part.reshape(text.shape) for part in parsed)
-    header = _text(frame.columns.to_numpy(object)).to_numpy(zero_copy_only=False)
 
     def row(place: int) -> np.ndarray:
         if not place:
@@ -94,11 +93,13 @@ def _with_names(frame: pd.DataFrame, name: str) -> pd.DataFrame:
 def _only_counts(index: pd.Index) -> bool:
     if is_numeric_dtype(index):
         return index.name is None and (index.min() == 0 or isinstance(index, pd.RangeIndex))
-    return all(_ROW_ID.fullmatch(str(label)) for label in index)
+    return all(_ROW_ID.fullmatch(str(label)) for label in index[:1000])
 
 
 def _text(cells: np.ndarray) -> pa.Array:
     """Missing cells become empty, and 7157.0, as a column with gaps holds it, becomes 7157."""
+    if infer_dtype(cells, skipna=False) == "string":
+        return tidy(pa.array(cells, pa.string()))
     text = [
         "" if absent else cell if isinstance(cell, str) else str(cell).removesuffix(".0")
         for cell, absent in zip(cells, pd.isna(cells), strict=True)

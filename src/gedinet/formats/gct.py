@@ -8,10 +8,10 @@ from gedinet.base.errors import InputError, listed
 from gedinet.formats.cells import cells_of
 from gedinet.formats.delimited import split_text
 from gedinet.formats.files import InputFile, text_blocks
-from gedinet.formats.layout import gene_names
+from gedinet.formats.gene_columns import gene_names
 from gedinet.formats.matrix import Matrix, annotations_of
 from gedinet.formats.options import StudyOptions
-from gedinet.formats.text_table import TextTable
+from gedinet.formats.text_table import TextTable, without_trailing_blanks
 
 _GCT = re.compile(r'\s*"?#1\.[23]\b')
 _CLS = re.compile(r"\s*\d+[ \t]+\d+[ \t]+1\s+#|\s*#numeric")
@@ -30,10 +30,8 @@ def read_gct(file: InputFile, options: StudyOptions) -> Matrix:
     sizes = " ".join(grid.row(1)).split() if len(grid) > 3 else []
     if len(sizes) not in (2, 4) or not all(size.isdecimal() and len(size) < 10 for size in sizes):
         raise InputError(f"The second line of {file.name} does not give its size, as GCT requires.")
-    genes, samples, about_genes, about_samples = map(int, [*sizes, 1, 0][:4])
-    header = grid.row(2)
-    while len(header) > 1 and not header[-1]:
-        header.pop()
+    genes, samples, about_genes, about_samples = map(int, [*sizes, "1", "0"][:4])
+    header = without_trailing_blanks(grid.row(2))
     table = TextTable(file.name, header, grid.from_row(3))
     found = len(table) - about_samples, len(header) - 1 - about_genes
     if found != (genes, samples) or not genes or not samples:

@@ -13,7 +13,7 @@ from gedinet.data.names import first_named
 from gedinet.formats import limits
 from gedinet.formats.cells import cells_of, require_size
 from gedinet.formats.files import InputFile
-from gedinet.formats.layout import gene_names
+from gedinet.formats.gene_columns import gene_names
 from gedinet.formats.matrix import Matrix, annotations_of
 from gedinet.formats.options import StudyOptions
 from gedinet.formats.platforms import probe_symbols

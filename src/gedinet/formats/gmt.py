@@ -13,7 +13,7 @@ from gedinet.data.names import name_key
 from gedinet.data.symbols import symbol_share
 from gedinet.formats.delimited import split_text
 from gedinet.formats.files import InputFile, first_text, text_blocks
-from gedinet.formats.grid import Grid, tidy
+from gedinet.formats.grid import Grid, column_block, tidy
 from gedinet.formats.text_table import TextTable
 
 _TERM = re.compile(r"[A-Za-z]+[:_]\d+|C\d{7}")
@@ -47,7 +47,7 @@ def gmt_table(file: InputFile) -> TextTable:
         start += len(block)
         filled = pc.not_equal(genes, "").to_numpy(zero_copy_only=False)
         columns = [pa.array(part[rows[filled]], pa.string()) for part in (names, ids)]
-        blocks.append(_rows([columns[0], genes.filter(filled), columns[1]]))
+        blocks.append(column_block([columns[0], genes.filter(filled), columns[1]]))
     repeated = [group for group, count in Counter(names).items() if count > 1]
     notes = (
         [f"Groups on several lines of {name} were joined: {listed(repeated)}."] if repeated else []
@@ -63,13 +63,7 @@ def lists_table(table: TextTable, skipped: int = 0) -> TextTable:
     for place, title in enumerate(table.header):
         genes = table.body.column(place).combine_chunks()[skipped:]
         genes = genes.filter(pc.not_equal(genes, ""))
-        blocks.append(_rows([pa.repeat(title, len(genes)), genes]))
+        blocks.append(column_block([pa.repeat(title, len(genes)), genes]))
     return TextTable(
         table.name, ["group", "gene"], Grid.from_blocks(blocks, table.name), table.notes
     )
-
-
-def _rows(columns: list[pa.Array]) -> pa.ListArray:
-    count, width = len(columns[0]), len(columns)
-    cells = pa.concat_arrays(columns).take(np.arange(count * width).reshape(width, count).T.ravel())
-    return pa.ListArray.from_arrays(np.arange(count + 1, dtype=np.int32) * width, cells)

@@ -47,7 +47,7 @@ class Grid:
     def row(self, row: int) -> list[str]:
         for block in self.blocks:
             if row < len(block):
-                return tidy(block[row].values).to_pylist()
+                return tidy(block[row].values).to_numpy(zero_copy_only=False).tolist()
             row -= len(block)
         raise IndexError(row)
 
@@ -58,13 +58,28 @@ class Grid:
 
     def column(self, column: int) -> pa.ChunkedArray:
         """Empty text where a row is too short."""
+        return pa.chunked_array([tidy(part) for part in self._untidy(column)], pa.string())
+
+    def coded(self, column: int) -> tuple[np.ndarray, np.ndarray]:
+        """A column as codes into its distinct cells, which is quick for long tables."""
+        if not self.blocks:
+            return np.zeros(0, int), np.zeros(0, object)
+        cells = pa.concat_arrays(self._untidy(column)).dictionary_encode()
+        tidied = tidy(cells.dictionary).dictionary_encode()
+        codes = tidied.indices.to_numpy()[cells.indices.to_numpy()]
+        return codes, tidied.dictionary.to_numpy(zero_copy_only=False)
+
+    def _untidy(self, column: int) -> list[pa.Array]:
         parts = []
         for block in self.blocks:
             offsets = block.offsets.to_numpy()
             places = offsets[:-1] + column
             taken = block.values.take(pa.array(places, mask=places >= offsets[1:]))
-            parts.append(tidy(taken.fill_null("")))
-        return pa.chunked_array(parts, pa.string())
+            parts.append(taken.fill_null("") if taken.null_count else taken)
+        return parts
+
+    def columns(self, start: int, stop: int | None = None) -> Grid:
+        return Grid(tuple(pc.list_slice(block, start, stop) for block in self.blocks))
 
     def keeping(self, wanted: np.ndarray) -> Grid:
         masks = np.split(wanted, np.cumsum([len(block) for block in self.blocks])[:-1])
@@ -73,6 +88,13 @@ class Grid:
 
     def from_row(self, first: int) -> Grid:
         return self.keeping(np.arange(len(self)) >= first)
+
+
+def column_block(columns: Sequence[pa.Array]) -> pa.ListArray:
+    """The rows of columns that are equally long."""
+    count, width = len(columns[0]), len(columns)
+    cells = pa.concat_arrays(columns).take(np.arange(count * width).reshape(width, count).T.ravel())
+    return pa.ListArray.from_arrays(np.arange(count + 1, dtype=np.int32) * width, cells)
 
 
 def row_blocks(rows: Iterable[Sequence[str]]) -> Iterable[pa.ListArray]:

@@ -3,7 +3,7 @@
 Keyword options are the fields of `GroupOptions`.
 """
 
-import os
+import re
 from collections import Counter
 from dataclasses import replace
 from typing import Any
@@ -27,6 +27,8 @@ from gedinet.formats.options import GroupOptions, options_from
 from gedinet.formats.packaged import PACKAGED_GROUPS, PACKAGED_GROUPS_NOTE
 from gedinet.formats.text_table import TextTable
 
+_OLDER_HPO = re.compile(r"#Format: (.*<tab>.*)")
+
 
 def read_groups(source: PathLike | None = None, *, hgnc: PathLike = "", **options: Any) -> Groups:
     """Read a file or a download such as ``diseases``; with no source, the packaged groups."""
@@ -48,6 +50,8 @@ def _read_table(file: InputFile) -> TextTable:
     if is_text(file) and is_gmt(file, first_text(file), HEADER_WORDS):
         return gmt_table(file)
     table = read_any_table(file, HEADER_WORDS)
+    if is_text(file) and (older := _OLDER_HPO.match(first_text(file))):
+        table = replace(table.without_header(), header=older[1].split("<tab>"))
     table.require_no_long_row()
     return lists_table(table, skipped=1) if file.suffix == ".gmx" else table
 
@@ -58,7 +62,7 @@ def _groups(table: TextTable, options: GroupOptions, hgnc: PathLike) -> Groups:
     if not len(table):
         raise InputError(f"{table.name} holds no group with a gene.")
     wanted, filter_notes = wanted_rows(table, options)
-    hgnc_file = find_file(hgnc, "hgnc") if hgnc and os.fspath(hgnc) else None
+    hgnc_file = find_file(hgnc, "hgnc") if hgnc else None
     group_codes, names, name_notes = _names(layout, options)
     gene_codes, cells = table.coded(layout.gene)
     wanted &= (names != "")[group_codes]
@@ -97,8 +101,8 @@ def _names(layout: GroupLayout, options: GroupOptions) -> tuple[np.ndarray, np.n
     if nameless := counts[names == ""].sum():
         if nameless > len(codes) / 3:
             raise InputError(
-                f"{nameless:,} rows of {table.name} have no name in '{table.header[layout.group]}'; "
-                "fill the group's name in on every row."
+                f"{nameless:,} rows of {table.name} have no name in "
+                f"'{table.header[layout.group]}'; fill the group's name in on every row."
             )
         notes.append(f"{nameless:,} rows of the groups have no group name and were left out.")
     if layout.id is None:
@@ -132,10 +136,11 @@ def _members(
     """One entry for each gene of each wanted row: the row, and the gene. A cell may hold many."""
     used = np.bincount(codes[wanted], minlength=len(cells)) > 0
     places, genes = spread(np.where(used, cells, ""))
+    genes, translated = current_symbols(genes, hgnc)
     dates = dates_among(genes)
     notes = [dates_note(dates, "the groups")] if dates else []
     kept = ~pd.Index(genes).isin(dates)
-    places, (genes, translated) = places[kept], current_symbols(genes[kept], hgnc, [])
+    places, genes = places[kept], genes[kept]
     sizes = np.bincount(places, minlength=len(cells))
     repeats = sizes[codes] * wanted
     if geneless := (wanted & (repeats == 0)).sum():
@@ -157,5 +162,5 @@ def _within_sizes(groups: Groups, options: GroupOptions) -> tuple[Groups, list[s
             f"No group is within the size limits: they list {sizes.min():,} to {sizes.max():,} "
             "genes; change --min-genes or --max-genes."
         )
-    note = f"{(~kept).sum():,} of {len(groups):,} groups are outside the size limits and were left out."
+    note = f"{(~kept).sum():,} of {len(groups):,} groups are too small or large and were left out."
     return groups.keeping(kept[groups.owners]), [note]

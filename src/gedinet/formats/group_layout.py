@@ -6,24 +6,29 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gedinet.base.errors import InputError, listed
-from gedinet.data.names import first_named, name_key, require_named
+from gedinet.data.names import first_named, name_key, require_named, words
 from gedinet.data.symbols import familiar_count, identifier_share, spread, symbol_share
 from gedinet.formats import column_names as known
 from gedinet.formats.gmt import lists_table
+from gedinet.formats.grid import Grid
 from gedinet.formats.options import GroupOptions
 from gedinet.formats.text_table import TextTable, is_number
 
-_NAME = """group groupname groups diseasename disease diseases diseaselabel hponame hpotermname
+_NAME = words(
+    """group groupname groups diseasename disease diseases diseaselabel hponame hpotermname
     hpolabel gsname geneset genesetname setname set pathwayname pathway termname term phenotype
-    trait mappedtrait diseasetrait disorder condition category mirna""".split()
-_ID = """groupid diseaseid diseaseumlscui umlscui cui doid hpoid hpotermid gsid termid pathwayid
-    mirnaid""".split()
-_GENE = [*known.SYMBOL, "target", "member", "members", "featureid", "feature", *known.GENE_ID]
+    trait mappedtrait diseasetrait disorder condition category mirna"""
+)
+_ID = words(
+    """groupid diseaseid diseaseumlscui umlscui cui doid hpoid hpotermid gsid termid pathwayid
+    mirnaid"""
+)
+_GENE = (*known.SYMBOL, "target", "member", "members", "featureid", "feature", *known.GENE_ID)
 HEADER_WORDS = (*_NAME, *_ID, *_GENE)
 
 _TERM = re.compile(r"(DOID|ICD10|AmyCo|MONDO):\S+")
 _DISEASES_START = ["protein", "gene", "disease_id", "disease_name"]
-_SAMPLED = 2000
+_SAMPLED = 500
 
 
 @dataclass(frozen=True)
@@ -48,8 +53,8 @@ def group_layout(table: TextTable, options: GroupOptions) -> GroupLayout:
         if gene is None and group is None and _has_lists(table):
             return GroupLayout(lists_table(table), 0, 1, None)
         group, gene = _by_content(table, group, gene)
-    elif not options.member_column and name_key(header[gene]) in ("genename", "gene"):
-        gene = _likeliest_genes(table, gene, group)
+    elif not options.member_column and name_key(header[gene]) == "genename":
+        gene = _likeliest_genes(table, gene)
     key = name_key(header[group])
     ids = [k for k in _ID if k.startswith("hpo") == key.startswith("hpo")]
     return GroupLayout(table, group, gene, group if key in _ID else first_named(header, ids))
@@ -82,14 +87,14 @@ def _with_header(table: TextTable, options: GroupOptions) -> TextTable:
     return table.without_header() if repeats or has_gene else table
 
 
-def _column(table: TextTable, wanted: str, keys: list[str], taken: int | None) -> int | None:
+def _column(table: TextTable, wanted: str, keys: tuple[str, ...], taken: int | None) -> int | None:
     if wanted:
         return require_named(table.header, wanted, table.name)
     return first_named(["" if p == taken else t for p, t in enumerate(table.header)], keys)
 
 
 def _some(table: TextTable, place: int) -> list[str]:
-    cells = table.body.column(place)
+    cells = Grid(table.body.blocks[:1]).column(place)
     return [cell for cell in cells[:_SAMPLED].to_pylist() if cell]
 
 
@@ -112,12 +117,10 @@ def _has_lists(table: TextTable) -> bool:
     return are_lists and all(table.header) and not familiar_count(table.header)
 
 
-def _likeliest_genes(table: TextTable, gene: int, group: int) -> int:
+def _likeliest_genes(table: TextTable, gene: int) -> int:
     """'gene name' may head long descriptions, while another column has the ids."""
-    if _gene_likeness(_some(table, gene)) > 0.1:
-        return gene
     other = first_named(table.header, known.GENE_ID)
-    return gene if other in (None, group) else int(other or 0)
+    return gene if other is None or _gene_likeness(_some(table, gene)) > 0.1 else other
 
 
 def _by_content(table: TextTable, group: int | None, gene: int | None) -> tuple[int, int]:

@@ -10,7 +10,7 @@ from gedinet.formats import limits
 from gedinet.formats.cells import require_size
 from gedinet.formats.files import InputFile
 from gedinet.formats.frames import table_of_frame
-from gedinet.formats.layout import gene_names
+from gedinet.formats.gene_columns import gene_names
 from gedinet.formats.matrix import Matrix, annotations_of
 from gedinet.formats.options import StudyOptions
 
@@ -32,7 +32,7 @@ def read_h5ad(file: InputFile, options: StudyOptions) -> Matrix:
                 raise InputError(f"{file.name} has no '{where}'; give an AnnData file that has.")
             shape = stored[where].attrs.get("shape", getattr(stored[where], "shape", None))
             limits.require_at_most(int(shape[0]), limits.SAMPLES, "samples", file.name)
-            require_size(*map(int, shape), file.name)
+            require_size(int(shape[0]), int(shape[1]), file.name)
             values, obs, var = (anndata.io.read_elem(stored[k]) for k in (where, "obs", "var"))
         values = np.asarray(values.toarray() if sparse.issparse(values) else values, float).T
         if values.shape != (len(var), len(obs)):

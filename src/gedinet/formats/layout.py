@@ -4,23 +4,23 @@ import re
 from collections import Counter
 
 import numpy as np
-import pandas as pd
 
 from gedinet.base.errors import InputError, listed
-from gedinet.data.names import first_named, label_key, name_key, require_named
+from gedinet.data.names import label_key, name_key
 from gedinet.data.subjects import names_subjects
-from gedinet.data.symbols import familiar_count, identifier_share
+from gedinet.data.symbols import familiar_count
 from gedinet.formats import column_names as known
 from gedinet.formats import limits
 from gedinet.formats.cells import Cells
+from gedinet.formats.gene_columns import counts_rows, gene_names
 from gedinet.formats.matrix import Matrix, annotations_of
 from gedinet.formats.options import StudyOptions
 from gedinet.formats.orientation import with_genes_in_rows
 from gedinet.formats.sample_sheet import SampleSheet
+from gedinet.formats.text_table import is_number
 
-_COUNTER = re.compile(r"(Row ?)?\d+")
 _NUMBERED_LABEL = re.compile(r"(pos|neg)(\.\d+| \(#\d+\))?", re.IGNORECASE)
-_ACCESSION = re.compile(r"[A-Z]\d{5}|[A-Z]{2}\d{6}|[NX][MR]_\d+(\.\d+)?")
+_P_VALUE = re.compile(r"detection(p|pval|pvalue)?\d*$")
 
 
 def matrix_of(cells: Cells, options: StudyOptions, sheet: SampleSheet | None = None) -> Matrix:
@@ -29,13 +29,32 @@ def matrix_of(cells: Cells, options: StudyOptions, sheet: SampleSheet | None = N
             f"{cells.name} holds no table of numbers (it starts {listed(cells.row(0), 3)}); give "
             "expression values, with a name for each gene and sample."
         )
+    _require_header(cells)
     turned, notes = with_genes_in_rows(cells, options, sheet)
     if turned is not cells and not _first_column_describes(cells, options, sheet):
         turned = _under_blank_header(turned)
-    return matrix_by_rows(turned, options, sheet, notes)
+    return _by_rows(turned, options, sheet, notes)
 
 
-def matrix_by_rows(
+def _require_header(cells: Cells) -> None:
+    header = cells.row(0)
+    if len(header) < 3:
+        return
+    has_fractions = sum("." in cell for cell in header) > len(header) / 2
+    if all(map(is_number, header[1:])) and (has_fractions or familiar_count(header[:1])):
+        raise InputError(
+            f"The first row of {cells.name} holds values ({listed(header, 3)}); add a header "
+            "that names the samples."
+        )
+    is_shifted = not header[0] and name_key(header[1]) in known.SYMBOL + known.PROBE
+    if is_shifted and cells.words[1:, 0].mean() > 0.5 > np.isnan(cells.numbers[1:, 1]).mean():
+        raise InputError(
+            f"The header of {cells.name} seems to lack a name, as '{header[1]}' stands above "
+            "numbers; give every column its name."
+        )
+
+
+def _by_rows(
     cells: Cells, options: StudyOptions, sheet: SampleSheet | None, notes: list[str]
 ) -> Matrix:
     """Read a table that has a row for each gene."""
@@ -57,12 +76,11 @@ def matrix_by_rows(
     samples = np.array([f"sample {n + 1}" for n in range(is_sample.sum())], object)
     samples = samples if naming is None else titled.pop(naming)[1]
     columns = _annotations(titled)
-    notes = notes + _set_aside(
-        "genes", list(columns), cells.numbers[about_samples][1:][:, is_sample]
-    )
-    notes += _set_aside(
-        "samples", [t for t, _ in about_genes[1:]], cells.numbers[:, ~is_sample][:, 1:]
-    )
+    if not np.isnan(cells.numbers[1:][about_samples[1:]][:, is_sample]).all() and columns:
+        notes = [*notes, f"These were read as facts about the samples: {listed(columns, 12)}."]
+    if not np.isnan(cells.numbers[:, 1:][:, ~is_sample[1:]]).all():
+        titles = listed([title for title, _ in about_genes[1:]], 12)
+        notes = [*notes, f"These were read as facts about the genes, not as samples: {titles}."]
     return Matrix(
         values=cells.numbers[np.ix_(is_gene, is_sample)],
         probes=probes,
@@ -73,39 +91,14 @@ def matrix_by_rows(
     )
 
 
-def gene_names(
-    columns: list[tuple[str, np.ndarray]], options: StudyOptions, name: str
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's own name and the text that gives its genes, from the columns about genes."""
-    named = [(t, cells) for t, cells in columns if any(cells) and not _counts_rows(t, cells)]
-    if not named:
-        raise InputError(f"{name} does not name its genes; add a column of gene symbols.")
-    titles, probes = [title for title, _ in named], named[0][1]
-    if options.gene_column and not options.platform:
-        return probes, named[require_named(titles, options.gene_column, name)][1]
-    familiar = [familiar_count(cells) for _, cells in named]
-    place = first_named(titles, known.SYMBOL)
-    if place is None or familiar[place] < max(familiar) / 2:
-        place = int(np.argmax(familiar))
-    if place and name_key(titles[place]) == "identifier":
-        return probes, _without_accessions(named[place][1], probes)
-    return probes, named[place][1]
-
-
-def _without_accessions(identifiers: np.ndarray, probes: np.ndarray) -> np.ndarray:
-    """GEO gives a probe that has no gene its GenBank accession or its own id."""
-    absent = np.array([bool(_ACCESSION.fullmatch(cell)) for cell in identifiers])
-    absent |= (identifiers == probes) & (identifier_share(probes[:200]) > 0.5)
-    return identifiers if absent.all() else np.where(absent, "", identifiers)
-
-
 def _divide(cells: Cells, options: StudyOptions) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Masks of the rows of genes, the columns of samples and the rows about samples."""
     filled = ~np.isnan(cells.numbers)
     filled[0] = filled[:, 0] = False
     asked = {name_key(n) for n in (options.class_column, options.subject_column)}
     asked = (asked | {name_key(options.batch_column)}) - {"", "none"}
-    keys = [name_key(title) for title in cells.column(0)]
+    names = cells.column(0)
+    keys = [name_key(title) for title in names]
     described = np.array(
         [k in known.ABOUT_SAMPLES or k in asked or names_subjects(k) for k in keys]
     )
@@ -113,27 +106,22 @@ def _divide(cells: Cells, options: StudyOptions) -> tuple[np.ndarray, np.ndarray
     counted = filled.any(axis=1) & ~described
     is_sample = filled[counted].sum(axis=0) > cells.words[counted].sum(axis=0)
     about_genes = known.ABOUT_GENES | ({name_key(options.gene_column)} - {""})
-    is_sample &= np.array([name_key(title) not in about_genes for title in cells.row(0)])
+    header = [name_key(title) for title in cells.row(0)]
+    may_be_sample = np.array([k not in about_genes and not _P_VALUE.search(k) for k in header])
+    is_sample &= may_be_sample
     words, numbers = cells.words[:, is_sample].sum(axis=1), filled[:, is_sample].sum(axis=1)
     # A row that has some numbers, or a gene's name, is a gene with a slip in it.
     wordy = (words > 0) & (words >= 4 * numbers)
-    names = cells.column(0)
     wordy[wordy] = [not familiar_count([title]) for title in names[wordy]]
     about_samples = described | wordy
     if about_samples.sum() > limits.ANNOTATIONS:
         cells.require_numbers(~described, is_sample)
-    return ~about_samples, is_sample | _empty_samples(cells, about_samples), about_samples
-
-
-def _empty_samples(cells: Cells, about_samples: np.ndarray) -> np.ndarray:
-    """Named columns that hold only missing values; they are dropped later, with a note."""
-    rows = ~about_samples
-    empty = ~cells.words[rows].any(axis=0) & np.isnan(cells.numbers).all(
-        axis=0, where=rows[:, None]
+    # Named columns with nothing but missing values are samples, dropped later with a note.
+    is_empty = ~(filled | cells.words)[~about_samples].any(axis=0) & np.array(
+        list(map(bool, header))
     )
-    empty[0] = False
-    keys = [name_key(title) for title in cells.row(0)]
-    return empty & np.array([bool(key) and key not in known.ABOUT_GENES for key in keys])
+    is_empty[0] = False
+    return ~about_samples, is_sample | (is_empty & may_be_sample), about_samples
 
 
 def _first_column_describes(cells: Cells, options: StudyOptions, sheet: SampleSheet | None) -> bool:
@@ -143,7 +131,12 @@ def _first_column_describes(cells: Cells, options: StudyOptions, sheet: SampleSh
     titles = {*known.ABOUT_SAMPLES, *known.UNSPECIFIC, name_key(options.class_column)}
     if key in titles or names_subjects(key) or cells.words[1:, 0].mean() > 0.5:
         return True
-    return sheet is not None and sheet.share_known(column[1:]) > 0.9
+    if sheet is not None and sheet.share_known(column[1:]) > 0.9:
+        return True
+    # Distinct whole numbers beside fractions are ids.
+    are_ids = len(set(column)) == len(column) and all(map(str.isdecimal, column[1:]))
+    beside = cells.numbers[1:, 1:200]
+    return are_ids and not familiar_count(column[:1]) and (beside % 1 > 0).mean() > 0.5
 
 
 def _under_blank_header(cells: Cells) -> Cells:
@@ -161,13 +154,6 @@ def _title(cells: np.ndarray) -> str:
     return next((cell for cell in cells if cell), "")
 
 
-def _counts_rows(title: str, cells: np.ndarray) -> bool:
-    """Row numbers that R, pandas or KNIME wrote."""
-    if name_key(title) not in known.UNSPECIFIC or not all(map(_COUNTER.fullmatch, cells)):
-        return False
-    return cells[0].startswith("Row") or list(cells[:3]) in (["0", "1", "2"], ["1", "2", "3"])
-
-
 def _naming_row(
     rows: list[tuple[str, np.ndarray]], sheet: SampleSheet | None, name: str
 ) -> int | None:
@@ -176,7 +162,7 @@ def _naming_row(
     def merit(place: int) -> tuple[float, ...]:
         title, cells = rows[place]
         in_sheet = sheet.share_known(cells) if sheet else 0
-        is_counter = _counts_rows(title, cells)
+        is_counter = counts_rows(title, cells)
         return not is_counter, in_sheet > 0.5, name_key(title) in known.SAMPLE, -place
 
     def may_name(title: str, cells: np.ndarray) -> bool:
@@ -205,21 +191,14 @@ def _annotations(rows: list[tuple[str, np.ndarray]]) -> dict[str, np.ndarray]:
     columns: dict[str, np.ndarray] = {}
     has_class = any(name_key(title) == "class" for title, _ in rows)
     for title, cells in rows:
-        if not any(cells) or _counts_rows(title, cells):
+        if not any(cells) or counts_rows(title, cells):
             continue
         if all(map(_NUMBERED_LABEL.fullmatch, cells)):
             cells = np.array([cell[:3] for cell in cells], object)
         untitled = name_key(title) in ("", *known.SYMBOL, *known.GENE_ID, *known.PROBE)
-        if untitled and not has_class and len(pd.unique(cells)) <= len(cells) / 2:
+        if untitled and not has_class and 2 <= len(set(cells)) <= len(cells) / 2:
             title, has_class = "class", True
         if title in columns and list(map(label_key, columns[title])) == list(map(label_key, cells)):
             continue
         columns[f"{title} ({len(columns) + 1})" if title in columns else title] = cells
     return columns
-
-
-def _set_aside(kind: str, titles: list[str], numbers: np.ndarray) -> list[str]:
-    """Say so when lines that hold numbers were not taken as values."""
-    if not titles or np.isnan(numbers).all():
-        return []
-    return [f"These were read as descriptions, not as {kind}: {listed(titles, 12)}."]

@@ -1,6 +1,7 @@
 """Turn text cells into numbers, as people in any country write them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -9,11 +10,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gedinet.base.errors import InputError
+from gedinet.data.names import words
 from gedinet.formats.grid import tidy
 
 _MISSING = pa.array(
-    "|na|n/a|n.a.|nan|<na>|null|none|nd|n.d.|missing|?|.|-|--|---|–|—|#n/a|#na|#nv|#div/0!|#num!"
-    "|#value!".split("|")
+    [
+        "",
+        *words("na n/a n.a. nan <na> null none nd n.d. missing ? . - -- --- – — #n/a #na #nv"),
+        *words("#div/0! #num! #value!"),
+    ]
 )
 _NUMBER = r"^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"
 _GAP = "[ '’\xa0\u202f\u2009]"
@@ -44,13 +49,17 @@ def find_notation(sample: Iterable[str], choice: str, name: str) -> Notation:
     votes = {mark: sum(bool(p.fullmatch(cell)) for cell in clear) for mark, p in _SHOWS.items()}
     # Where no value has hundreds, a stray 8,123 is a slip and not eight thousand.
     grouped = any(map(_HUNDREDS.fullmatch, cells))
-    if any(votes.values()) or not unclear:
-        return Notation(max(votes, key=votes.__getitem__), grouped)
-    mark = unclear[0][1]
-    whole = [cell for cell in clear if cell.isdecimal() and cell.strip("0")]
-    # Counts with thousands set off come with many whole numbers below a thousand.
-    if len(whole) <= len(unclear) / 20 or not any(len(cell) == 3 for cell in whole):
+    voted = max(votes, key=votes.__getitem__)
+    mark = Counter(match[1] for match in unclear).most_common(1)[0][0] if unclear else voted
+    has_millions = any(cell.count(mark) > 1 and _SHOWS[voted].fullmatch(cell) for cell in clear)
+    if not unclear or votes[voted] > (0 if mark == voted or has_millions else len(unclear) / 20):
+        return Notation(voted, grouped or has_millions)
+    # All that is left: numbers like 1,234 and whole ones. Counts have many of the latter.
+    whole = [len(cell) for cell in clear if cell.isdecimal()]
+    if whole.count(3) <= len(unclear) / 50:
         return Notation(mark)
+    if len(unclear) >= 5 and whole.count(3) >= len(unclear) / 4 and max(whole) == 3:
+        return Notation(_OTHER[mark], grouped=True)
     raise InputError(
         f"In {name}, '{unclear[0][0]}' may be a decimal fraction or have a thousands separator; "
         "give --decimal point or --decimal comma."
@@ -61,16 +70,16 @@ def parse_numbers(cells: pa.Array, notation: Notation) -> tuple[np.ndarray, np.n
     """Each cell's number or NaN, and whether it is a word: neither a number nor missing."""
     if notation.decimal == ",":
         cells = _swap_marks(cells)
-    numbers, words = np.full(len(cells), np.nan), np.zeros(len(cells), bool)
+    numbers, wordy = np.full(len(cells), np.nan), np.zeros(len(cells), bool)
     if not len(cells):
-        return numbers, words
+        return numbers, wordy
     plain = _is_plain(cells)
     try:
         numbers[plain] = pc.cast(cells.filter(plain), pa.float64()).to_numpy()
     except pa.ArrowInvalid:  # such as 1.2.3
         plain[:] = False
-    numbers[~plain], words[~plain] = _parse_any(cells.filter(~plain), notation.grouped)
-    return numbers, words
+    numbers[~plain], wordy[~plain] = _parse_any(cells.filter(~plain), notation.grouped)
+    return numbers, wordy
 
 
 def _swap_marks(cells: pa.Array) -> pa.Array:

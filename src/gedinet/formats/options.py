@@ -201,13 +201,12 @@ def options_from(kind: type[Options], given: dict[str, Any]) -> Options:
     known = declared(kind)
     if unknown := given.keys() - known.keys():
         raise InputError(f"{listed(unknown)} is not an option; choose from {listed(known, 20)}.")
-    return kind(
-        **{
-            name: _as_text(value) if isinstance(known[name].default, str) else value
-            for name, value in given.items()
-            if value is not None
-        }
-    )
+    values: dict[str, Any] = {
+        name: _as_text(value) if isinstance(known[name].default, str) else value
+        for name, value in given.items()
+        if value is not None
+    }
+    return kind(**values)
 
 
 def _as_text(value: Any) -> str:

@@ -17,7 +17,7 @@ from gedinet.formats.grid import Grid
 from gedinet.formats.matrix import annotations_of
 from gedinet.formats.text_table import TextTable
 
-HEADER_WORDS = (*known.SAMPLE, *known.CLASS, "patient", "subject", "batch", "tissue", "id")
+HEADER_WORDS = (*known.SAMPLE, *known.CLASS, "patient", "subject", "batch", "tissue", "id", "run")
 _FILE_ENDING = re.compile(
     r"([._-]?(aligned|readspergene)\..*|([._-](bam|sam|cram|cel|gz|txt|tsv|csv|tab|out|sf|fastq|fq"
     r"|sorted|sort|dedup|markdup|genes?|results|quant|star|htseq|(feature)?counts?))+)$",
@@ -26,8 +26,9 @@ _FILE_ENDING = re.compile(
 
 
 def file_stem(name: str) -> str:
-    """``bam/WT_1.sorted.bam`` is the sample ``WT_1``."""
-    return _FILE_ENDING.sub("", re.split(r"[/\\]", name[-200:])[-1])
+    """``bam/WT_1.sorted.bam`` is the sample ``WT_1``, and so is ``WT_1/Aligned.out.bam``."""
+    *folders, last = re.split(r"[/\\]", name[-200:])
+    return _FILE_ENDING.sub("", last) or "".join(folders[-1:])
 
 
 def _as_r_writes(name: str) -> str:
@@ -98,7 +99,7 @@ def _upright(table: TextTable, samples: np.ndarray) -> TextTable:
         has_titles = (match_names(samples, rows[0][:1]) < 0).all()
         header = rows.pop(0) if has_titles else [""] * len(rows[0])
         return _with_class(TextTable(table.name, header, Grid.from_rows(rows, table.name)))
-    if found and not set(map(name_key, table.header)) & set(HEADER_WORDS):
+    if found and name_key(table.header[0]) not in HEADER_WORDS:
         return _with_class(table.without_header())
     return table
 

@@ -11,7 +11,7 @@ from gedinet.formats import limits
 from gedinet.formats.delimited import split_lines, split_text, without_quotes
 from gedinet.formats.files import InputFile, text_blocks
 from gedinet.formats.grid import Grid
-from gedinet.formats.text_table import TextTable
+from gedinet.formats.text_table import TextTable, without_trailing_blanks
 
 _MARKED_LINE = re.compile(r'^"?([!^#].*)\n', re.MULTILINE)
 _OPENING = re.compile(
@@ -101,10 +101,7 @@ def _table(texts: Iterator[str], name: str, separator: str) -> TextTable | None:
         grid = split_text(texts, name, separator)
     if not len(grid):
         return None
-    header = grid.row(0)
-    while len(header) > 1 and not header[-1]:
-        header.pop()
-    return TextTable(name, header, grid.from_row(1))
+    return TextTable(name, without_trailing_blanks(grid.row(0)), grid.from_row(1))
 
 
 def _split(text: str) -> pa.ListArray:

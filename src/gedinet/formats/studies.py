@@ -19,7 +19,15 @@ from gedinet.formats.assembly import Labels, assemble, read_labels
 from gedinet.formats.cells import cells_of
 from gedinet.formats.column_names import CLASS, GENE_ID, PROBE, SAMPLE, SYMBOL
 from gedinet.formats.counts import is_count_file, read_counts
-from gedinet.formats.files import InputFile, PathLike, find_file, first_text, is_text, reading
+from gedinet.formats.files import (
+    InputFile,
+    PathLike,
+    find_file,
+    first_text,
+    is_text,
+    reading,
+    study_name,
+)
 from gedinet.formats.folders import count_files, studies_in
 from gedinet.formats.frames import cells_of_frame, stored_frame, table_of_frame
 from gedinet.formats.gct import is_gct, read_gct
@@ -125,7 +133,7 @@ def _read_matrix(file: InputFile, options: StudyOptions, sheet: SampleSheet | No
         return read_geo(file, start, options)
     if is_gct(start):
         return read_gct(file, options)
-    if is_count_file(file):
+    if is_count_file(file, in_folder=False):
         return read_counts([file], options)
     table = read_table(file, (*SYMBOL, *GENE_ID, *PROBE, *SAMPLE, *CLASS))
     matrix = matrix_of(cells_of(table, options.decimal), options, sheet)
@@ -140,7 +148,7 @@ def _read_folder(folder: Path, options: StudyOptions, labels: Labels) -> Express
             f"The folder '{folder}' holds no count files, one for each sample; give a study's file."
         )
     sources = tuple(file.source("study") for file in files)
-    return assemble(read_counts(files, options), folder.resolve().name, options, labels, sources)
+    return assemble(read_counts(files, options), study_name(folder), options, labels, sources)
 
 
 def _with_classes(expression: Expression, options: StudyOptions) -> Study:

@@ -18,7 +18,7 @@ from gedinet.formats.grid import Grid
 from gedinet.formats.workbook import is_workbook, read_workbook
 
 _NUMBER = re.compile(r"[-+]?[\d.,]*\d([eE][-+]?\d+)?")
-_COMMENT = r"^#($|[^NDVR]|.[^/AIUE])"  # but not #N/A, #DIV/0! and the like
+_NOT_A_COMMENT = r"^#(\d|N/?A$|NV$|[A-Z/0]+[!?]$)"  # a number, or a spreadsheet's error
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,8 @@ class TextTable:
         return distinct[codes]
 
     def coded(self, place: int) -> tuple[np.ndarray, np.ndarray]:
-        """A column as codes into its distinct cells, which is quick for long tables."""
-        encoded = self.body.column(place).combine_chunks().dictionary_encode()
-        return encoded.indices.to_numpy(), encoded.dictionary.to_numpy(zero_copy_only=False)
+        """A column as codes into its distinct cells."""
+        return self.body.coded(place)
 
     def frame(self) -> pd.DataFrame:
         columns = {place: self.column(place) for place in range(len(self.header))}
@@ -55,23 +54,16 @@ class TextTable:
     def first_columns(self, count: int) -> "TextTable":
         if count == len(self.header):
             return self
-        blocks = tuple(pc.list_slice(block, 0, int(count)) for block in self.body.blocks)
-        return replace(self, header=self.header[:count], body=Grid(blocks))
+        return replace(self, header=self.header[:count], body=self.body.columns(0, int(count)))
 
     def require_no_long_row(self) -> None:
         """Cells beyond the header mean that a separator inside a name has shifted the row."""
-        width = len(self.header)
-        long = self.body.keeping(self.body.lengths > width)
-        for block in long.blocks:
-            beyond = pc.list_slice(block, width)
-            filled = pc.not_equal(pc.utf8_trim_whitespace(beyond.flatten()), "")
-            if pc.any(filled).as_py():
-                row = block[pc.list_parent_indices(beyond).filter(filled)[0].as_py()].as_py()
-                raise InputError(
-                    f"The row that starts '{row[0][:60]}' in {self.name} has {len(row):,} cells "
-                    f"but the header has {width:,}; put quotes around cells that hold the "
-                    "separator, or complete the header."
-                )
+        if row := _first_long_row(self.body, len(self.header)):
+            raise InputError(
+                f"The row that starts '{row[0][:60]}' in {self.name} has {len(row):,} cells but "
+                f"the header has {len(self.header):,}; put quotes around cells that hold the "
+                "separator, or complete the header."
+            )
 
 
 def read_table(source: PathLike | InputFile, known: Collection[str] = ()) -> TextTable:
@@ -95,7 +87,8 @@ def read_grid(file: InputFile) -> tuple[Grid, list[str]]:
 def table_of(grid: Grid, name: str, known: Collection[str] = ()) -> TextTable:
     if not len(grid):
         raise InputError(f"{name} is empty; give a file with a table in it.")
-    comments = pc.match_substring_regex(grid.column(0), _COMMENT).to_numpy()
+    grid = _without_margin(grid)
+    comments = _comments(grid)
     # The last of the opening comments may be the header.
     skipped = max(int(np.argmin(comments)) - 1, 0)
     head = grid.from_row(skipped).head(100)
@@ -103,13 +96,42 @@ def table_of(grid: Grid, name: str, known: Collection[str] = ()) -> TextTable:
     header = [""] * is_short + head[place]
     header[0] = header[0].lstrip("# ")
     body = grid.keeping(~comments & (np.arange(len(grid)) > skipped + place))
-    while len(header) > 1 and not header[-1] and _is_blank(body, len(header) - 1):
-        header.pop()
+    named = len(without_trailing_blanks(header))
+    if named < len(header) and _first_long_row(body, named) is None:
+        header = header[:named]
     return TextTable(name, header, body)
 
 
 def is_number(cell: str) -> bool:
     return _NUMBER.fullmatch(cell) is not None
+
+
+def without_trailing_blanks(row: list[str]) -> list[str]:
+    return row[: next((n for n in range(len(row), 0, -1) if row[n - 1]), 1)]
+
+
+def _first_long_row(grid: Grid, width: int) -> list[str] | None:
+    """The first row that has something beyond ``width`` cells."""
+    for block in grid.keeping(grid.lengths > width).blocks:
+        beyond = pc.list_slice(block, width)
+        filled = pc.not_equal(pc.utf8_trim_whitespace(beyond.flatten()), "")
+        if pc.any(filled).as_py():
+            return block[pc.list_parent_indices(beyond).filter(filled)[0].as_py()].as_py()
+    return None
+
+
+def _without_margin(grid: Grid) -> Grid:
+    """Drop the empty columns to the left of a table."""
+    indent = next((place for place, cell in enumerate(grid.row(0)[:20]) if cell), 0)
+    margin = next((place for place in range(indent) if not _is_blank(grid, place)), indent)
+    return grid.columns(margin) if 0 < margin < grid.lengths.min() else grid
+
+
+def _comments(grid: Grid) -> np.ndarray:
+    firsts = grid.column(0)
+    marked = pc.starts_with(firsts, "#").to_numpy().copy()
+    marked[marked] = ~pc.match_substring_regex(firsts.filter(marked), _NOT_A_COMMENT).to_numpy()
+    return marked
 
 
 def _is_blank(body: Grid, column: int) -> bool:
@@ -118,7 +140,7 @@ def _is_blank(body: Grid, column: int) -> bool:
 
 def _find_header(head: list[list[str]], known: set[str]) -> tuple[int, bool]:
     """The first row that is as wide as the table, and whether it lacks the first name."""
-    extents = [max((i + 1 for i, cell in enumerate(row) if cell), default=0) for row in head]
+    extents = [len(without_trailing_blanks(row)) for row in head]
     later = Counter(extent for extent in extents[len(head) // 3 :] if extent > 1)
     width = max(later, key=lambda extent: (later[extent], extent), default=1)
 
