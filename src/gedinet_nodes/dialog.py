@@ -1,13 +1,22 @@
 """Turn declared settings into dialog parameters, and read them back."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import knime.extension as knext
 
 from gedinet.base.setting import Setting
+from gedinet_nodes.job import Job
+from gedinet_nodes.paths import check_source, file_parameter
 
 Declarations = Mapping[str, Setting]
+
+JOBS = Setting(
+    0, "Threads", "0 uses one for each core. The result is the same.", low=0, advanced=True
+)
+# The core's settings whose text names a file or a download.
+_FILES = {"labels", "platform", "hgnc", "disease_pairs", "pathways"}
 
 
 def parameter(one: Setting) -> Any:
@@ -29,7 +38,8 @@ def shows(declarations: Declarations) -> Callable[[type], type]:
 
     def decorate(node: type) -> type:
         for name, one in declarations.items():
-            added = parameter(one)
+            is_file = name in _FILES
+            added = file_parameter(one.label, one.help, one.advanced) if is_file else parameter(one)
             added.__set_name__(node, name)
             setattr(node, name, added)
         return node
@@ -37,9 +47,19 @@ def shows(declarations: Declarations) -> Callable[[type], type]:
     return decorate
 
 
-def chosen(node: object, declarations: Declarations) -> dict[str, Any]:
-    """The dialog's value for each setting."""
-    return {name: getattr(node, name) for name in declarations}
+def chosen(node: object, declarations: Declarations, job: Job | None = None) -> dict[str, Any]:
+    """The dialog's value for each setting. Paths are checked and, with a job, made whole."""
+    values = {name: getattr(node, name) for name in declarations}
+    for name in _FILES & values.keys():
+        check_source(values[name], declarations[name].label)
+        if job is not None:
+            values[name] = job.source(values[name], declarations[name].label)
+    return values
+
+
+def advanced(declarations: Declarations, *names: str) -> dict[str, Setting]:
+    """Some of the settings, for a dialog that shows them only under its advanced settings."""
+    return {name: replace(declarations[name], advanced=True) for name in names}
 
 
 def _label(value: str) -> str:

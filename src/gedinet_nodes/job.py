@@ -8,7 +8,8 @@ from typing import Any
 
 import knime.extension as knext
 
-from gedinet_nodes.paths import resolved
+from gedinet_nodes.paths import is_name, resolved
+from gedinet_nodes.wording import in_dialog_words
 
 _POLL_SECONDS = 0.1
 
@@ -23,6 +24,7 @@ class Job:
         self._cancelled = threading.Event()
         self._notes: list[str] = []
         self._variables: dict[str, Any] = {}
+        self._upstream = dict(context.flow_variables)
 
     def progress(self, share: float, doing: str) -> None:
         """The core's progress callback. After Cancel it raises, which ends the abandoned work."""
@@ -31,15 +33,23 @@ class Job:
         self._state = (min(max(float(share), 0.0), 1.0), doing)
 
     def warn(self, notes: Iterable[str]) -> None:
-        self._notes += notes
+        self._notes += map(in_dialog_words, notes)
 
     def set_variables(self, **values: bool | int | float | str | list[str]) -> None:
         """Publish flow variables, each as ``gedinet_<name>``. Numpy's integers are refused."""
         self._variables |= {f"gedinet_{name}": value for name, value in values.items()}
 
+    def variable(self, name: str) -> Any:
+        """What a node upstream published under this name, or None."""
+        return self._upstream.get(f"gedinet_{name}")
+
     def path(self, text: str, label: str) -> Path:
         """The file that a path setting names."""
         return resolved(text, label, self._workflow)
+
+    def source(self, text: str, label: str) -> str:
+        """As `path`, for a setting that may also be empty or name a download."""
+        return text.strip() if is_name(text) else str(self.path(text, label))
 
     def finish(self, work: Callable[[], Any]) -> Any:
         """Return what ``work`` gives, or None as soon as the user cancels.

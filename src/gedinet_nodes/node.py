@@ -9,6 +9,7 @@ import knime.extension as knext
 
 from gedinet.base.errors import InputError
 from gedinet_nodes.job import Job
+from gedinet_nodes.wording import in_dialog_words
 
 CATEGORY = knext.category(
     "/community",
@@ -57,4 +58,4 @@ def _plain_mistakes() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise knext.InvalidParametersError(str(error)) from None
+        raise knext.InvalidParametersError(in_dialog_words(str(error))) from None

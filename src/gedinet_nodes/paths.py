@@ -1,5 +1,6 @@
 """Paths in dialogs: full ones, or ones inside the workflow's folder."""
 
+import re
 from pathlib import Path
 
 import knime.extension as knext
@@ -15,6 +16,16 @@ def file_parameter(label: str, help: str, advanced: bool = False) -> knext.Local
     return knext.LocalPathParameter(
         label, f"{help} {PATH_HELP}", validator=lambda _text: None, is_advanced=advanced
     )
+
+
+def is_name(text: str) -> bool:
+    """Whether the text is empty or a bare word such as GDS1962 or hpo, and so no path."""
+    return bool(re.fullmatch(r"[\w-]*", text.strip()))
+
+
+def check_source(text: str, label: str) -> None:
+    if not is_name(text):
+        check_path(text, label)
 
 
 def check_path(text: str, label: str) -> None:

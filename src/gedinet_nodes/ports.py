@@ -1,11 +1,15 @@
-"""Typed ports. Each carries the core's own stored form: arrays and JSON, never a pickle."""
+"""Typed ports. Each carries an archive of JSON, Parquet and the core's bytes, never a pickle."""
 
 from __future__ import annotations
 
+import hashlib
+import io
 from collections.abc import Callable
 from typing import Any
 
 import knime.extension as knext
+
+FORMAT = 1
 
 
 class _Spec(knext.PortObjectSpec):
@@ -23,6 +27,22 @@ class Stored(knext.PortObject):
     def __init__(self, spec: _Spec, data: bytes) -> None:
         super().__init__(spec)
         self.data = data
+
+    @property
+    def checksum(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
+
+    def opened(self, *names: str) -> list[Any]:
+        """The named parts of what `Port.holding` was given. Tuples come back as lists."""
+        import pyarrow.parquet as pq
+
+        from gedinet.base.archive import unpacked
+
+        with unpacked(self.data, type(self).__name__, FORMAT) as (header, arrays):
+            found = header | {name: arrays[name].tobytes() for name in arrays.keys() & set(names)}
+            for name in set(header["frames"]) & set(names):
+                found[name] = pq.ParquetFile(io.BytesIO(found[name])).read().to_pandas()
+            return [found[name] for name in names]
 
     def serialize(self) -> bytes:
         return self.data
@@ -50,8 +70,28 @@ class Port:
     def spec(self) -> _Spec:
         return self._spec()
 
-    def holding(self, data: bytes) -> Stored:
+    def holding(self, **parts: Any) -> Stored:
+        """A port object of bytes, DataFrames and whatever JSON can hold."""
+        import numpy as np
+        import pandas as pd
+
+        from gedinet.base.archive import pack
+
+        frames = [name for name, part in parts.items() if isinstance(part, pd.DataFrame)]
+        parts |= {name: _parquet(parts[name]) for name in frames}
+        arrays = {k: np.frombuffer(v, np.uint8) for k, v in parts.items() if isinstance(v, bytes)}
+        header = {name: part for name, part in parts.items() if name not in arrays}
+        data = pack(self._stored.__name__, FORMAT, header | {"frames": frames}, arrays)
         return self._stored(self.spec(), data)
+
+
+def _parquet(frame: Any) -> bytes:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    buffer = io.BytesIO()
+    pq.write_table(pa.Table.from_pandas(frame), buffer)
+    return buffer.getvalue()
 
 
 GROUPED = Port(
@@ -65,3 +105,16 @@ SCORED = Port(
     "The study with its splits and every group's scores, made by the Group Scorer.",
 )
 MODEL = Port("model", "Model", "The final model, from the Top-j Model Learner or the Model Reader.")
+MODELING = Port(
+    "modeling",
+    "Model results",
+    "All that the Top-j Model Learner found, for the Report Writer.",
+)
+RANKING = Port(
+    "ranking", "Ranking results", "All that the Rank Aggregator found, for the Report Writer."
+)
+PATTERNS = Port(
+    "patterns",
+    "Pattern results",
+    "All that the Rank Pattern Clusterer found, for the Report Writer.",
+)

@@ -28,6 +28,11 @@ def changes(node: object, stage: str) -> dict[str, Any]:
     }
 
 
+def settings_after(upstream: Settings, node: object, stage: str) -> Settings:
+    """The Scorer's settings with the dialog's on top. Raises if they do not fit together."""
+    return replace(upstream, **changes(node, stage))
+
+
 def _left_to_preset(name: str, one: Setting) -> Setting:
     """A KNIME dialog cannot fill one field from another, so the default stands for 'not given'."""
     values = ", ".join(f"{key}: `{PRESETS[key].get(name, one.default)}`" for key in PRESETS)

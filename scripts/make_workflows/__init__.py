@@ -1,0 +1,1 @@
+"""Write workflows/*.knwf from the nodes' real settings: ``python -m scripts.make_workflows``."""

@@ -1,0 +1,187 @@
+"""The workflows that we ship. A step's place is its column and row on the grid."""
+
+from typing import Any
+
+from gedinet.gsm.settings import Settings
+from scripts.make_workflows.plan import Box, Plan, Step
+
+GROUP_AND_SCORE = Box(
+    1,
+    2,
+    "2. Group and score",
+    "<p>Unless your labels are pos and neg, name the positive class in the Disease Grouper. Its "
+    "view checks the samples.</p><p>The Group Scorer runs every iteration itself, so there is no "
+    "loop. Its preset sets the whole protocol.</p>",
+)
+MODEL_AND_RANK = Box(
+    3,
+    4,
+    "3. Model, rank and cluster",
+    "<p>Each node here has a view. A disease is a finding only if its q-value is under 0.05. The "
+    "AUC to report is in the first row of the Baselines table.</p>",
+)
+WRITE = Box(
+    5,
+    5,
+    "4. Report",
+    "<p>Open the view to read it. The files go into this workflow's data folder.</p>",
+)
+YOUR_DATA = Box(
+    0,
+    0,
+    "1. Read",
+    "<p>For the papers' groups, give your DisGeNET file and the named filter <em>paper</em>.</p>",
+)
+
+
+def readers(study: dict[str, Any], groups: dict[str, Any]) -> tuple[Step, Step]:
+    return (
+        Step("expression_reader", (0, 0.5), "A file or a GEO accession", **study),
+        Step("groups_reader", (0, 1.5), "Empty: the packaged groups", **groups),
+    )
+
+
+def analysis(study: Step, groups: Step, **details: dict[str, Any]) -> dict[str, Step]:
+    """The five main nodes and the Report Writer, by id; ``details`` go to the node so named."""
+    steps: dict[str, Step] = {}
+
+    def add(node_id: str, at: tuple[float, float], caption: str, inputs: Any) -> Step:
+        steps[node_id] = Step(node_id, at, caption, inputs, **details.get(node_id, {}))
+        return steps[node_id]
+
+    tables = study.wires("Expression", "Samples") | groups.wires("Groups")
+    grouper = add("disease_grouper", (1, 1), "G: match genes to diseases", tables)
+    scorer = add("group_scorer", (2, 1), "S: score each disease", grouper.wires("Grouped study"))
+    scored = scorer.wires("Scored study")
+    learner = add("model_learner", (3, 0), "M: test the top diseases", scored)
+    clusterer = add("pattern_clusterer", (3, 1.5), "P: cluster rank patterns", scored)
+    aggregator = add("rank_aggregator", (3, 2.5), "Rank diseases and genes", scored)
+    results = (
+        learner.wires("Model results")
+        | aggregator.wires("Ranking results")
+        | clusterer.wires("Pattern results")
+    )
+    add("report_writer", (5, 1), "Report, tables and model", scored | results)
+    return steps
+
+
+def quick_start() -> Plan:
+    example = Step("example_data", (0, 1), "Leukaemia, 79 patients")
+    return Plan(
+        "quick_start",
+        "GediNET quick start",
+        "Which known diseases' genes tell BCR/ABL leukaemia from other B-cell leukaemia? Click "
+        "Execute all, then open the Report Writer's view. It needs no file and no network.",
+        [example, *analysis(example, example).values()],
+        [
+            Box(
+                0,
+                0,
+                "1. Read",
+                "<p>For your own data, put an Expression Reader and a Disease Groups Reader "
+                "here.</p>",
+            ),
+            GROUP_AND_SCORE,
+            MODEL_AND_RANK,
+            WRITE,
+        ],
+    )
+
+
+def published_steps() -> tuple[list[Step], dict[str, Step]]:
+    sources = readers({"settings": {"source": "example"}}, {})
+    main = analysis(*sources, group_scorer={"settings": {"preset": "workflow"}})
+    return [*sources, *main.values()], main
+
+
+def published() -> Plan:
+    steps, main = published_steps()
+    ranked = main["disease_grouper"].wires("Grouped study")
+    ranked |= main["rank_aggregator"].wires("Ranked groups")
+    overlap = Step("disease_overlap", (4, 3.3), "Disease-disease association", ranked)
+    return Plan(
+        "gedinet",
+        "GediNET as published",
+        "The protocol of the authors' KNIME workflow (Qumsiyeh, Showe and Yousef 2022), without "
+        "its faults; the preset 'paper' follows their text instead. It runs on the example as it "
+        "is. To replicate a study, give the Expression Reader its accession, such as GDS2545.",
+        [*steps, overlap],
+        [YOUR_DATA, GROUP_AND_SCORE, MODEL_AND_RANK, WRITE],
+    )
+
+
+def pro() -> Plan:
+    patterns = Box(
+        3,
+        4,
+        "3. Find the patterns",
+        "<p>The Rank Pattern Clusterer gives the paper's cumulative table and clusters, and its "
+        "view the band histogram and heat map. The gene heat map is in the Rank Aggregator's "
+        "view.</p>",
+    )
+    return Plan(
+        "gedinet_pro",
+        "GediNETPro",
+        "Clusters of diseases whose scores rise and fall together over the iterations (Qumsiyeh, "
+        "Yazici and Yousef 2023). It runs on the example as it is. For RNA-seq, give the "
+        "Expression Reader raw counts: TMM is fitted on each training part.",
+        published_steps()[0],
+        [YOUR_DATA, GROUP_AND_SCORE, patterns, WRITE],
+    )
+
+
+def batch() -> Plan:
+    def bound(*same: str, **named: str) -> dict[str, Any]:
+        return {"variables": dict(zip(same, same, strict=True)) | named}
+
+    classes = ("class_column", "positive", "negative", "subject_column", "batch_column")
+    sources = readers(
+        bound(
+            "labels", "platform", "class_column", "subject_column", "batch_column", source="study"
+        ),
+        bound("group_filter", source="groups"),
+    )
+    main = analysis(
+        *sources,
+        disease_grouper=bound(*classes, "hgnc"),
+        group_scorer=bound("preset", "iterations", "seed", "jobs"),
+        model_learner=bound("jobs"),
+        report_writer=bound("disease", "pathways", folder="out"),
+    )
+    texts = (
+        "study",
+        "out",
+        "groups",
+        "labels",
+        "platform",
+        "hgnc",
+        *classes,
+        "disease",
+        "pathways",
+    )
+    defaults = Settings()
+    numbers = {"iterations": defaults.iterations, "seed": defaults.seed, "jobs": 0}
+    return Plan(
+        "batch",
+        "GediNET in batch",
+        "Takes its paths and settings from workflow variables, named as the options of 'gedinet "
+        "run'. Only study and out are needed, each as a full path: "
+        "-workflow.variable=study,/data/study.csv,String "
+        "-workflow.variable=out,/data/results,String",
+        [*sources, *main.values()],
+        [
+            Box(0, 0, "1. Read", "<p>study, labels, platform, groups, group_filter</p>"),
+            Box(
+                1,
+                2,
+                "2. Group and score",
+                f"<p>{', '.join(classes)}, hgnc</p><p>preset, iterations, seed, jobs</p>",
+            ),
+            Box(3, 4, "3. Model, rank and cluster", "<p>These follow the preset.</p>"),
+            Box(5, 5, "4. Write", "<p>out, disease, pathways</p>"),
+        ],
+        dict.fromkeys(texts, "") | {"group_filter": "none", "preset": "default"} | numbers,
+    )
+
+
+PLANS = [quick_start(), published(), pro(), batch()]

@@ -1,0 +1,57 @@
+"""The Disease Overlap node."""
+
+from typing import Any
+
+import knime.extension as knext
+
+from gedinet.base.setting import declared
+from gedinet.ranking.association_settings import AssociationSettings
+from gedinet.ranking.association_tables import CANDIDATES, OVERLAP, RELATIVES
+from gedinet_nodes.dialog import chosen, shows
+from gedinet_nodes.job import Job
+from gedinet_nodes.node import Node, node
+from gedinet_nodes.ports import GROUPED, Stored
+from gedinet_nodes.ranked_port import RANKED_INPUT, ranked_in, require_columns
+from gedinet_nodes.table_ports import output_table, schema, to_knime
+
+_SHOWN = declared(AssociationSettings, "") | declared(AssociationSettings, "overlap")
+_TABLES = (OVERLAP, CANDIDATES, RELATIVES)
+
+
+@node("disease_overlap", "Disease Overlap", knext.NodeType.MANIPULATOR, "Jaccard", "association")
+@GROUPED.input()
+@RANKED_INPUT
+@output_table("Overlap", OVERLAP)
+@output_table("Candidates", CANDIDATES)
+@output_table("Relatives", RELATIVES)
+@knext.output_view("Disease overlap", "The top diseases as a network of shared genes.")
+@shows(_SHOWN)
+class DiseaseOverlap(Node):
+    """Measures how many genes the top diseases share.
+
+    Name the disease that you studied, and each top disease is also marked as already associated
+    with it or as a new candidate, with a PubMed search. Without that name the second and third
+    tables are empty.
+    """
+
+    def specs(self, _grouped: Any, ranked: Any) -> Any:
+        settings = AssociationSettings(**chosen(self, _SHOWN))
+        require_columns(ranked, "group", *(("rank", "q_value") if settings.disease.strip() else ()))
+        return [schema(table) for table in _TABLES]
+
+    def run(self, job: Job, port: Stored, table: Any) -> Any:
+        from gedinet.ranking.associations import references
+        from gedinet.ranking.candidates import candidates, relatives
+        from gedinet.ranking.overlap import overlap
+        from gedinet.report.views import overlap_view
+        from gedinet_nodes.stages import grouped_on, listed_groups_on
+
+        settings, ranked = AssociationSettings(**chosen(self, _SHOWN, job)), ranked_in(table)
+        top = ranked["group"].head(settings.top).tolist()
+        job.progress(0.3, "Comparing the groups")
+        shared, marked, near = overlap(grouped_on(port), top), CANDIDATES.frame(), RELATIVES.frame()
+        if disease := references(listed_groups_on(port), settings).disease:
+            marked, near = candidates(disease, top), relatives(disease, ranked)
+            job.warn(disease.notes)
+        view = overlap_view(shared, marked, near, disease.name if disease else "")
+        return *map(to_knime, _TABLES, (shared, marked, near)), knext.view_html(view)

@@ -1,0 +1,35 @@
+"""The Example Data node."""
+
+from typing import Any
+
+import knime.extension as knext
+
+from gedinet.formats.packaged import EXAMPLE_DESCRIPTION, EXAMPLE_STUDY
+from gedinet_nodes.input_tables import EXPRESSION, MEMBERS, SAMPLES, expression_tables, groups_table
+from gedinet_nodes.job import Job
+from gedinet_nodes.node import Node, node
+from gedinet_nodes.table_ports import output_table, schema
+
+
+@node("example_data", "Example Data", knext.NodeType.SOURCE, "leukaemia", "tutorial")
+@output_table("Expression", EXPRESSION)
+@output_table("Groups", MEMBERS)
+@output_table("Samples", SAMPLES)
+class ExampleData(Node):
+    __doc__ = f"""Gives a real study and real disease groups, with no file and no download.
+
+    {EXAMPLE_DESCRIPTION} The groups come from the GWAS Catalog and Orphanet.
+
+    Add the Samples port to a Disease Grouper (right-click it, *Add input port*) and connect all
+    three tables, or open the quick start workflow.
+    """
+
+    def specs(self) -> Any:
+        return None, schema(MEMBERS), None
+
+    def run(self, job: Job) -> Any:
+        from gedinet.formats.group_files import read_groups
+        from gedinet.formats.studies import read_expression
+
+        expression, samples = expression_tables(job, read_expression(EXAMPLE_STUDY))
+        return expression, groups_table(job, read_groups()), samples

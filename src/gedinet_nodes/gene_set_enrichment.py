@@ -1,0 +1,51 @@
+"""The Gene Set Enrichment node."""
+
+from typing import Any
+
+import knime.extension as knext
+
+from gedinet.base.setting import declared
+from gedinet.ranking.association_settings import AssociationSettings
+from gedinet.ranking.association_tables import ENRICHMENT
+from gedinet_nodes.dialog import shows
+from gedinet_nodes.input_tables import groups_in
+from gedinet_nodes.job import Job
+from gedinet_nodes.node import Node, node
+from gedinet_nodes.ports import GROUPED, Stored
+from gedinet_nodes.ranked_port import RANKED_INPUT, ranked_in, require_columns
+from gedinet_nodes.table_ports import output_table, schema, to_knime
+
+
+@node("gene_set_enrichment", "Gene Set Enrichment", knext.NodeType.MANIPULATOR, "pathway", "GMT")
+@GROUPED.input()
+@RANKED_INPUT
+@knext.input_table(
+    "Pathways", "One row for each gene of each gene set. The Disease Groups Reader reads a GMT."
+)
+@output_table("Enrichment", ENRICHMENT)
+@knext.output_view("Gene set enrichment", "The most enriched gene sets.")
+@shows(declared(AssociationSettings, ""))
+class GeneSetEnrichment(Node):
+    """Finds the pathways that hold more of the top diseases' genes than chance would give.
+
+    Each gene set gets Fisher's exact test. The background is the genes that were both measured and
+    in some group, since no other gene could have been chosen.
+    """
+
+    top: int
+
+    def specs(self, _grouped: Any, ranked: Any, _pathways: Any) -> Any:
+        require_columns(ranked, "group")
+        return schema(ENRICHMENT)
+
+    def run(self, job: Job, port: Stored, ranked: Any, table: Any) -> Any:
+        from gedinet.ranking.enrichment import enriched, enrichment
+        from gedinet.report.views import enrichment_view
+        from gedinet_nodes.stages import grouped_on
+
+        top, pathways = ranked_in(ranked)["group"].head(self.top).tolist(), groups_in(job, table)
+        job.progress(0.4, "Testing the gene sets")
+        found = enrichment(grouped_on(port), top, pathways)
+        job.warn(pathways.notes)
+        job.set_variables(enriched_pathways=len(enriched(found)))
+        return to_knime(ENRICHMENT, found), knext.view_html(enrichment_view(found))

@@ -1,0 +1,69 @@
+"""M: the Top-j Model Learner node."""
+
+from typing import Any
+
+import knime.extension as knext
+
+from gedinet.base.progress import part
+from gedinet.gsm.settings import Settings
+from gedinet.gsm.tables import BASELINES, DISEASE_GROUPS, PERFORMANCE, PREDICTIONS
+from gedinet_nodes import presets
+from gedinet_nodes.dialog import JOBS, shows
+from gedinet_nodes.job import Job
+from gedinet_nodes.node import Node, node
+from gedinet_nodes.ports import MODEL, MODELING, SCORED, Stored
+from gedinet_nodes.table_ports import output_table, schema, to_knime
+
+
+@node("model_learner", "Top-j Model Learner", knext.NodeType.LEARNER, "classifier", "AUC")
+@SCORED.input()
+@output_table("Performance", PERFORMANCE)
+@output_table("Predictions", PREDICTIONS)
+@MODEL.output()
+@output_table("Baselines", BASELINES)
+@MODELING.output()
+@knext.output_view("Held-out performance", "Performance against j with the baselines, and ROC.")
+@shows(presets.of_stage("modeling") | {"jobs": JOBS})
+class ModelLearner(Node):
+    """Tests models of the top diseases' genes on held-out samples, and fits the final model.
+
+    In each of the Group Scorer's iterations, a model is fitted on the genes of the best 1, 2, … j
+    groups and tested on samples that took no part in filtering, scoring or fitting. Two baselines
+    on the same splits show whether disease knowledge added anything.
+
+    Report the AUC in the first row of the Baselines table, which includes the choice of j. It is
+    also the flow variable `gedinet_auc`. The final model is fitted on all samples; give it to the
+    GediNET Predictor or the Model Writer.
+    """
+
+    jobs: int
+
+    def specs(self, _scored: Any) -> Any:
+        presets.settings_after(Settings(), self, "modeling")
+        tables = schema(PERFORMANCE), schema(PREDICTIONS)
+        return *tables, MODEL.spec(), schema(BASELINES), MODELING.spec()
+
+    def run(self, job: Job, port: Stored) -> Any:
+        from gedinet.gsm.modeling import model
+        from gedinet.report.views import learner_view
+        from gedinet_nodes.stages import model_port, outcome_port, scored_on
+
+        scored = scored_on(port)
+        settings = presets.settings_after(scored.settings, self, "modeling")
+        modeling = model(scored, settings, jobs=self.jobs, progress=part(job.progress, 0, 0.97))
+        claimed = modeling.baselines.set_index(["method", "top_groups"]).loc[DISEASE_GROUPS, 0]
+        job.warn(modeling.notes)
+        job.set_variables(
+            auc=float(claimed["auc"]),
+            accuracy=float(claimed["accuracy"]),
+            model_groups=len(modeling.model.groups),
+            model_genes=len(modeling.model.genes),
+        )
+        return (
+            to_knime(PERFORMANCE, modeling.performance),
+            to_knime(PREDICTIONS, modeling.predictions),
+            model_port(modeling.model),
+            to_knime(BASELINES, modeling.baselines),
+            outcome_port(MODELING, modeling, settings, port),
+            knext.view_html(learner_view(modeling)),
+        )

@@ -1,0 +1,42 @@
+"""P: the Rank Pattern Clusterer node."""
+
+from typing import Any
+
+import knime.extension as knext
+
+from gedinet_nodes import presets
+from gedinet_nodes.dialog import shows
+from gedinet_nodes.job import Job
+from gedinet_nodes.node import Node, node
+from gedinet_nodes.pattern_ports import pattern_outputs, pattern_schemas, pattern_values
+from gedinet_nodes.ports import PATTERNS, SCORED, Stored
+
+
+@node("pattern_clusterer", "Rank Pattern Clusterer", knext.NodeType.MANIPULATOR, "GediNETPro")
+@SCORED.input()
+@pattern_outputs
+@PATTERNS.output()
+@shows(presets.of_stage("patterns"))
+class PatternClusterer(Node):
+    """Clusters the diseases by how their scores rise and fall over the iterations.
+
+    This is GediNETPro. Each score becomes a band from 1 (best) to 10, or 11 when the filter left
+    the group no gene. k-means clusters the groups by their bands, and cluster 0 is the best. Pairs
+    of top groups that rise together, or take turns, are listed too.
+
+    For the ranks or scores of another workflow, use the Long Table Clusterer.
+    """
+
+    def specs(self, _scored: Any) -> Any:
+        return *pattern_schemas(), PATTERNS.spec()
+
+    def run(self, job: Job, port: Stored) -> Any:
+        from gedinet.ranking.patterns import find_patterns
+        from gedinet_nodes.stages import outcome_port, scored_on
+
+        scored = scored_on(port)
+        settings = presets.settings_after(scored.settings, self, "patterns")
+        job.progress(0.2, "Clustering")
+        patterns = find_patterns(scored, settings)
+        *tables, view = pattern_values(job, patterns)
+        return *tables, outcome_port(PATTERNS, patterns, settings, port), view

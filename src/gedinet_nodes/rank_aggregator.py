@@ -1,0 +1,58 @@
+"""The Rank Aggregator node."""
+
+from typing import Any
+
+import knime.extension as knext
+
+from gedinet.base.progress import part
+from gedinet.ranking.tables import GENES, GROUPS
+from gedinet_nodes import presets
+from gedinet_nodes.dialog import shows
+from gedinet_nodes.job import Job
+from gedinet_nodes.node import Node, node
+from gedinet_nodes.ports import RANKING, SCORED, Stored
+from gedinet_nodes.table_ports import output_table, schema, to_knime
+
+
+@node("rank_aggregator", "Rank Aggregator", knext.NodeType.MANIPULATOR, "RobustRankAggreg")
+@SCORED.input()
+@output_table("Ranked groups", GROUPS)
+@output_table("Ranked genes", GENES)
+@RANKING.output()
+@knext.output_view(
+    "Ranked groups and genes", "A searchable table that opens to each group's genes."
+)
+@shows(presets.of_stage("ranking"))
+class RankAggregator(Node):
+    """Ranks the diseases and their genes, and says which stand out from chance.
+
+    Each group gets its *evidence*, which is how much more its genes change than comparable genes
+    do, with a p-value and a q-value from shuffled labels. A group is a *finding* only when its
+    q-value is under 0.05; the first row need not be one. The papers' RobustRankAggreg score is
+    given too, and orders the groups under the two published presets.
+
+    For the ranks or scores of another workflow, use the Long Table Aggregator.
+    """
+
+    def specs(self, _scored: Any) -> Any:
+        return schema(GROUPS), schema(GENES), RANKING.spec()
+
+    def run(self, job: Job, port: Stored) -> Any:
+        from gedinet.ranking.ranked import rank
+        from gedinet.report.views import aggregator_view
+        from gedinet_nodes.stages import outcome_port, scored_on
+
+        scored = scored_on(port)
+        settings = presets.settings_after(scored.settings, self, "ranking")
+        ranking = rank(scored, settings, progress=part(job.progress, 0, 0.9))
+        job.warn([*ranking.alerts, *ranking.notes])
+        job.set_variables(
+            top_group=str(ranking.groups["group"].iloc[0]),
+            findings=int(ranking.groups["finding"].sum()),
+        )
+        return (
+            to_knime(GROUPS, ranking.groups),
+            to_knime(GENES, ranking.genes),
+            outcome_port(RANKING, ranking, settings, port),
+            knext.view_html(aggregator_view(scored, ranking)),
+        )

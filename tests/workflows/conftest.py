@@ -1,0 +1,1 @@
+from tests.nodes.fixtures import *  # noqa: F403
