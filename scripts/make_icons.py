@@ -75,6 +75,20 @@ ICONS = {
     "gene_set_enrichment": ring(6.5, 6.5, 5.2)
     + line("M10.4 10.4l4.4 4.4")
     + dots((4.7, 5), (8.4, 5.5), (6.2, 8.5)),
+    "disease_similarity": line("M3 4h10L8 12.5z") + cells((1, 2), (11, 2), (6, 10.5), side=4),
+    "gene_network_weighter": line("M3 13L8 3l5 10")
+    + line("M3 12.2h10v1.6H3z", INK)
+    + dots((3, 13), (8, 3), (13, 13), radius=1.7),
+    "gene_prioritizer": line("M2.5 13.5l2-7 4 5L12 4")
+    + dots((2.5, 13.5), (4.5, 6.5), (8.5, 11.5), radius=1)
+    + ring(12, 4, 2.8, INK),
+    "prioritization_validator": line("M1.5 1.5v13h13M1.5 14.5C3 5 6 3.5 14.5 2.5"),
+    "group_widener": ring(6, 8, 4.8)
+    + dots((4.5, 6.5), (7.5, 9.5))
+    + line("M10 5.3l3-2M10 10.7l3 2")
+    + ring(13.5, 3, 1.6, "white")
+    + ring(13.5, 13, 1.6, "white"),
+    "phenotype_likeness": cells((1, 6), (11, 6), side=4) + line("M6.8 6.8h2.4M6.8 9.2h2.4"),
 }
 
 

@@ -62,7 +62,7 @@ def compare_phenotypes(
     if len(top) < 2 or len(others) < max(_FEWEST_OTHERS, len(top)):
         return unanswered(
             f"and {len(others):,} others; give groups with OMIM or Orphanet ids, or "
-            "--disease-mappings"
+            "disease mappings"
         )
     pool = np.append(top, rng.permutation(others)[:_POOL])
     pairs, count = _pair_likeness(network, diseases[pool]), len(top)

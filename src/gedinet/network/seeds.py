@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -90,7 +91,7 @@ def find_diseases(graph: Graph, text: str) -> list[str]:
         return []
     diseases = {*graph.diseases, *graph.links.diseases}
     if not diseases:
-        raise InputError("Ranking for a disease needs its known genes; give them with --links.")
+        raise InputError("Ranking for a disease needs known links; give them (--links).")
     names = {key: plain_name(graph.names.get(key, key)) for key in sorted(diseases)}
     if plain_name(text) in names.values():  # some names hold a semicolon
         parts = [text]
@@ -116,15 +117,28 @@ def _unknown_disease(graph: Graph, text: str, names: dict[str, str]) -> str:
     if re.fullmatch(r"[A-Z]*:?\d+", key):
         near = difflib.get_close_matches(key, names, 5, 0.7)
     else:
-        holding = [k for k, name in names.items() if all(word in name for word in wanted.split())]
-        by_name = {name: k for k, name in names.items()}
-        close = [by_name[name] for name in difflib.get_close_matches(wanted, by_name, 5)]
-        near = list(dict.fromkeys(sorted(holding, key=lambda k: len(names[k])) + close))[:5]
+        near = _near_names(wanted, names)
     start = f"The disease '{text}' is in neither the disease network nor the links"
     if near:
         return f"{start}; near matches are {listed(described(graph, k) for k in near)}."
     hint = "" if graph.names else ", or a table of names (--names)"
     return f"{start}; give an id such as '{next(iter(names))}'{hint}."
+
+
+def _near_names(wanted: str, names: dict[str, str]) -> list[str]:
+    """Names with the same words, begun or misspelt; a rare word counts for more than 'syndrome'."""
+    holders = defaultdict(set)
+    for key, name in names.items():
+        for word in name.split():
+            holders[word].add(key)
+    scores: dict[str, float] = defaultdict(float)
+    for word in wanted.split()[:20]:
+        alike = [other for other in holders if len(word) > 3 and other.startswith(word)]
+        alike = alike or difflib.get_close_matches(word, holders, 1, 0.75)
+        found = set().union(*(holders[other] for other in alike))
+        for key in found:
+            scores[key] += len(found) ** -0.5
+    return sorted(scores, key=lambda key: (-scores[key], len(names[key]), key))[:5]
 
 
 def _find_terms(phenotypes: Corpus, text: str) -> list[int]:

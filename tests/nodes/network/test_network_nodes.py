@@ -42,7 +42,7 @@ def test_a_node_has_its_icon_help_and_dialog(knime, node_id):
 
 
 def test_the_example_needs_no_file_and_agrees_with_the_api(knime, example):
-    settings = {"disease": "marfan syndrome type 1", "top": 30}
+    settings = {"disease": "amyotrophic lateral sclerosis", "top": 30}
     result = knime.run("gene_prioritizer", example, settings)
     graph = network.connect(*network.example_networks())
     expected = network.rank_genes(graph, network.Query(**settings)).table
@@ -65,6 +65,8 @@ def test_mistakes_are_plain_messages(knime, node_error, small):
         knime.configure("gene_prioritizer", tables)
     with pytest.raises(node_error, match="near matches are 'Shaking palsy"):
         knime.run("gene_prioritizer", tables, {"disease": "shaking palsey"})
+    with pytest.raises(node_error, match=r"needs known links; give them\."):
+        knime.run("gene_prioritizer", [tables[0], None, None], {"disease": "Rash"})
     with pytest.raises(node_error, match="fill in 'Ontology'"):
         knime.configure("disease_similarity", settings={"source": "HPO"})
     with pytest.raises(node_error, match="negative weight"):
@@ -115,7 +117,7 @@ def test_widened_groups_can_be_read_back_with_their_marks(knime, small):
 
 def test_likeness_of_top_groups(knime, example):
     groups = read_groups().pairs()
-    names = groups["group"][groups["id"].str.startswith("ORPHA")].drop_duplicates()
+    names = groups["group"].drop_duplicates()
     ranked = pd.DataFrame({"group": names[names.str.contains("epilep")].tolist()})
     result = knime.run("phenotype_likeness", [ranked, groups, example[1], None])
     assert result.outputs[0]["likeness"].mean() > 0.75

@@ -46,7 +46,7 @@ def read_links_file(file: InputFile, options: GeneNetworkOptions) -> Network:
     if strong.empty:
         raise InputError(
             f"The gene network is empty: no link in {file.name} scores {options.string_score}; "
-            "lower --string-score."
+            "lower the least score (--string-score)."
         )
     links = strong.dropna()
     if links.empty:
@@ -71,7 +71,7 @@ def _info_beside(file: InputFile) -> InputFile:
     if not found:
         raise InputError(
             f"{file.name} has STRING's protein ids, not genes; put STRING's protein.info file "
-            "beside it, or give it with --string-info."
+            "beside it, or say where it is (--string-info)."
         )
     return InputFile(found[-1])
 

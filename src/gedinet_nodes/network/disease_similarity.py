@@ -1,0 +1,105 @@
+"""The Disease Similarity node."""
+
+from dataclasses import replace
+from typing import Any
+
+import knime.extension as knext
+
+from gedinet import network
+from gedinet.base.errors import InputError
+from gedinet.base.setting import Setting, declared
+from gedinet.formats.network.packaged import EXAMPLE_NEIGHBOURS, EXAMPLE_NOTE
+from gedinet.network.settings import SimilaritySettings
+from gedinet.network.tables import DISEASE_EDGES, LINKS
+from gedinet_nodes.dialog import chosen, parameter, shows
+from gedinet_nodes.job import Job
+from gedinet_nodes.network.network_node import NetworkNode
+from gedinet_nodes.node import node
+from gedinet_nodes.paths import check_path, file_parameter
+from gedinet_nodes.table_ports import output_table, schema, to_knime
+
+_SETTINGS = declared(SimilaritySettings)
+_SOURCE = Setting(
+    "example",
+    "Source",
+    "Where the similarities come from.",
+    choices={
+        "example": "Orphanet's diseases, already compared by best match, with their known genes.",
+        "HPO": "Compute them from the Human Phenotype Ontology and its annotations.",
+        "similarities": "A matrix, such as MimMiner's for the paper's OMIMNet, or an edge list.",
+    },
+)
+
+
+def _file_for(source: Any, values: list[str], label: str, help: str) -> Any:
+    return file_parameter(label, help).rule(knext.OneOf(source, values), knext.Effect.SHOW)
+
+
+@node("disease_similarity", "Disease Similarity", knext.NodeType.SOURCE, "HPO", "OMIM", "network")
+@output_table("Disease network", DISEASE_EDGES)
+@output_table("Known links", LINKS)
+@knext.output_view("Disease network", "Its weights, its degrees and the most similar diseases.")
+@shows(_SETTINGS)
+class DiseaseSimilarity(NetworkNode):
+    """Builds a network in which each disease is tied to those most like it in phenotype.
+
+    Diseases are compared by the Resnik similarity of their HPO terms, or by similarities that you
+    give. Each picks its nearest neighbours, and an edge exists when either end picks it.
+
+    Get `hp.obo`, `phenotype.hpoa` and, for the known links, `genes_to_disease.txt` from
+    hpo.jax.org. The example needs no file. Connect both outputs to the Disease Gene Prioritizer.
+    """
+
+    source = parameter(_SOURCE)
+    ontology = _file_for(source, ["HPO"], "Ontology", "The HPO: hp.obo.")
+    annotations = _file_for(source, ["HPO"], "Annotations", "The diseases' terms: phenotype.hpoa.")
+    similarities = _file_for(source, ["similarities"], "Similarities", "A matrix or an edge list.")
+    links = _file_for(
+        source,
+        ["HPO", "similarities"],
+        "Known links",
+        "A table of diseases and their genes. Without it, the second output is empty.",
+    )
+
+    def specs(self) -> Any:
+        neighbours = SimilaritySettings(**chosen(self, _SETTINGS)).neighbours
+        if self.source == "example" and neighbours > EXAMPLE_NEIGHBOURS:
+            raise InputError(f"The example has {EXAMPLE_NEIGHBOURS} neighbours; ask for no more.")
+        for label, text in self._files().items():
+            check_path(text, label)
+        return schema(DISEASE_EDGES), schema(LINKS)
+
+    def run(self, job: Job) -> Any:
+        from gedinet.network.frames import link_rows
+        from gedinet.report.network_plots import network_page
+
+        settings = SimilaritySettings(**chosen(self, _SETTINGS))
+        files = {label: job.path(text, label) for label, text in self._files().items()}
+        links = network.read_links(files["Known links"]) if "Known links" in files else None
+        if self.source == "example":
+            _, diseases, links = network.example_networks(settings.neighbours)
+            job.warn([EXAMPLE_NOTE])
+        elif self.source == "HPO":
+            terms = network.read_phenotypes(files["Annotations"], settings.database)
+            ontology = network.read_ontology(files["Ontology"])
+            diseases = network.phenotype_network(ontology, terms, settings, progress=job.progress)
+        else:
+            given = network.read_similarities(files["Similarities"])
+            diseases = network.nearest_neighbours(given, settings.neighbours)
+        if links is not None:
+            diseases = replace(diseases, names={**links.names, **diseases.names})
+            job.warn(links.notes)
+        job.warn(diseases.notes)
+        return (
+            to_knime(DISEASE_EDGES, network.disease_edges(diseases)),
+            to_knime(LINKS, LINKS.frame() if links is None else link_rows(links)),
+            knext.view_html(network_page(diseases, "disease")),
+        )
+
+    def _files(self) -> dict[str, str]:
+        if self.source == "example":
+            return {}
+        files = {"Known links": self.links} if self.links.strip() else {}
+        if self.source == "HPO":
+            return files | {"Ontology": self.ontology, "Annotations": self.annotations}
+        return files | {"Similarities": self.similarities}

@@ -1,0 +1,48 @@
+"""The input ports that the network nodes share, and their tables read by the core."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import knime.extension as knext
+
+T = TypeVar("T")
+Decorator = Callable[[type], Any]
+
+
+def gene_network_port(name: str = "Gene network", optional: bool = False) -> Decorator:
+    help = "Two genes and perhaps a `weight` in each row, as from the Gene Network Weighter."
+    return knext.input_table(name, help, optional=optional)
+
+
+def disease_network_port(name: str = "Disease network", optional: bool = False) -> Decorator:
+    help = "Two diseases and perhaps a `weight` in each row, as from Disease Similarity."
+    return knext.input_table(name, help, optional=optional)
+
+
+def links_port(optional: bool = False) -> Decorator:
+    help = "A `disease` and one of its known genes, `gene`, in each row; perhaps its `name`."
+    return knext.input_table("Known links", help, optional=optional)
+
+
+def groups_port() -> Decorator:
+    help = "A `group` and a `gene` in each row, and perhaps the group's `id`."
+    return knext.input_table("Groups", help)
+
+
+def mappings_port() -> Decorator:
+    help = (
+        "DisGeNET's disease_mappings, or a group's id or name beside an id such as OMIM:104300. "
+        "Not needed when the groups have the network's ids or names."
+    )
+    return knext.input_table("Disease mappings", help, optional=True)
+
+
+def read_port(reader: Callable[[Any], T], table: knext.Table) -> T:
+    return reader(table.to_pandas().reset_index(drop=True))
+
+
+def read_optional(reader: Callable[[Any], T], table: knext.Table | None) -> T | None:
+    """An empty table counts as no table: Disease Similarity gives one when it has no links."""
+    return None if table is None or not table.num_rows else read_port(reader, table)

@@ -1,0 +1,66 @@
+"""The Phenotype Likeness node."""
+
+from typing import Any
+
+import knime.extension as knext
+
+from gedinet import network
+from gedinet.base.errors import InputError
+from gedinet.base.setting import Setting, declared
+from gedinet.gsm.settings import Settings
+from gedinet.network.tables import PHENOTYPE
+from gedinet_nodes.dialog import parameter
+from gedinet_nodes.job import Job
+from gedinet_nodes.network import inputs
+from gedinet_nodes.network.network_node import NetworkNode
+from gedinet_nodes.node import node
+from gedinet_nodes.table_ports import output_table, schema, to_knime
+
+_TOP = Setting(10, "Top groups", "How many of the first rows to compare.", low=2, high=100)
+
+
+@node("phenotype_likeness", "Phenotype Likeness", knext.NodeType.OTHER, "HPO", "network")
+@knext.input_table("Ranked groups", "A column `group`, best first, as from the Rank Aggregator.")
+@inputs.groups_port()
+@inputs.disease_network_port()
+@inputs.mappings_port()
+@output_table("Likeness", PHENOTYPE)
+@knext.output_view("Likeness", "How close each top disease lies to the others, against chance.")
+class PhenotypeLikeness(NetworkNode):
+    """Tells whether the top diseases of a study are also alike in phenotype.
+
+    Two diseases are close when a walk on the disease network from one often reaches the other. The
+    top groups are compared with random groups of like size. Groups that are names for one disease
+    are not compared with each other.
+    """
+
+    top = parameter(_TOP)
+    seed = parameter(declared(Settings)["seed"])
+
+    def specs(self, ranked: knext.Schema | None, *_: Any) -> Any:
+        if ranked is not None and "group" not in ranked.column_names:
+            raise InputError("The first input needs a column 'group'; connect the ranked groups.")
+        return schema(PHENOTYPE)
+
+    def run(
+        self,
+        job: Job,
+        ranked: knext.Table,
+        groups: knext.Table,
+        diseases: knext.Table,
+        mappings: knext.Table | None,
+    ) -> Any:
+        from gedinet.formats.group_files import groups_from_frame
+        from gedinet.report.network_plots import likeness_plot
+        from gedinet.report.views import view_html
+
+        likeness = network.compare_phenotypes(
+            inputs.read_port(groups_from_frame, groups),
+            ranked[["group"]].to_pandas()["group"].dropna().head(self.top).tolist(),
+            inputs.read_port(network.read_disease_network, diseases),
+            inputs.read_optional(network.read_disease_mappings, mappings),
+            self.seed,
+        )
+        job.warn(likeness.notes if likeness.table.empty else ())
+        page = view_html("Likeness in phenotype", [likeness_plot(likeness.table)], likeness.notes)
+        return to_knime(PHENOTYPE, likeness.table), knext.view_html(page)

@@ -1,0 +1,86 @@
+"""The Prioritization Validator node."""
+
+from typing import Any
+
+import knime.extension as knext
+
+from gedinet import network
+from gedinet.base.setting import declared
+from gedinet.network.settings import NO_NETWORK, ValidationSettings, WalkSettings
+from gedinet.network.tables import FOLDS, ROC, VALIDATION
+from gedinet_nodes.dialog import chosen, shows
+from gedinet_nodes.job import Job
+from gedinet_nodes.network import inputs
+from gedinet_nodes.network.network_node import NetworkNode
+from gedinet_nodes.node import node
+from gedinet_nodes.table_ports import output_table, schema, to_knime
+
+_VALIDATION, _WALK = declared(ValidationSettings), declared(WalkSettings)
+Port = knext.Table | None
+
+
+@node("prioritization_validator", "Prioritization Validator", knext.NodeType.OTHER, "ROC", "AUC")
+@inputs.gene_network_port()
+@inputs.disease_network_port(optional=True)
+@inputs.links_port()
+@inputs.gene_network_port("Second gene network", optional=True)
+@inputs.disease_network_port("Second disease network", optional=True)
+@output_table("Summary", VALIDATION)
+@output_table("Folds", FOLDS)
+@output_table("ROC", ROC)
+@knext.output_view("Validation", "The networks compared, with ROC curves and top-k recall.")
+@shows(_VALIDATION | _WALK)
+class PrioritizationValidator(NetworkNode):
+    """Measures how well the walk finds known disease genes that are hidden from it.
+
+    Each known link is deleted in turn, and its gene is ranked against all genes not known for the
+    disease. Every gene network is tried with every disease network, as in the paper's comparison.
+
+    A network that covers more diseases gets a higher AUC for that alone, so compare networks by
+    `common_auc`, which counts only the links that all of them cover.
+    """
+
+    genes_alone = knext.BoolParameter(
+        "Compare with genes alone",
+        "Also walk without a disease network, to show what it adds.",
+        True,
+    )
+
+    def specs(self, *_: Any) -> Any:
+        return schema(VALIDATION), schema(FOLDS), schema(ROC)
+
+    def run(
+        self,
+        job: Job,
+        genes: knext.Table,
+        diseases: Port,
+        links: knext.Table,
+        second_genes: Port,
+        second_diseases: Port,
+    ) -> Any:
+        from gedinet.report.network_plots import validation_page
+
+        gene_networks = _connected(network.read_gene_network, "genes", genes, second_genes)
+        compared = _connected(network.read_disease_network, "diseases", diseases, second_diseases)
+        if self.genes_alone or not compared:
+            compared[NO_NETWORK] = None
+        result = network.validate(
+            gene_networks,
+            compared,
+            inputs.read_port(network.read_links, links),
+            ValidationSettings(**chosen(self, _VALIDATION)),
+            WalkSettings(**chosen(self, _WALK)),
+            progress=job.progress,
+        )
+        job.warn(result.notes)
+        return (
+            to_knime(VALIDATION, result.summary),
+            to_knime(FOLDS, result.folds),
+            to_knime(ROC, result.roc),
+            knext.view_html(validation_page(result)),
+        )
+
+
+def _connected(reader: Any, noun: str, first: Port, second: Port) -> dict[str, Any]:
+    ports = {noun: first, f"second {noun}": second}
+    return {name: inputs.read_port(reader, t) for name, t in ports.items() if t is not None}
