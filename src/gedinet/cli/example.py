@@ -1,7 +1,7 @@
 """``gedinet example``"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -29,6 +29,6 @@ def example(
     from gedinet.plan import make_plan
 
     show_notes([EXAMPLE_DESCRIPTION])
-    settings = {} if iterations is None else {"iterations": iterations}
+    settings: dict[str, Any] = {} if iterations is None else {"iterations": iterations}
     plan = make_plan(read_groups(), **settings)
     run_one(read_study(EXAMPLE_STUDY), plan, out, INPUTS, jobs=jobs or 0)

@@ -80,7 +80,7 @@ def run(
             **settings | associations | network,
         )
     with on_cluster(scheduler) if scheduler else nullcontext() as executor:
-        workers = {"jobs": jobs or 0, "executor": executor}
+        workers: dict[str, Any] = {"jobs": jobs or 0, "executor": executor}
         if study is None:
             _run_many(sources, plan, out, study_options, **workers)
         else:

@@ -67,7 +67,7 @@ def comparable_values(
     """Bring matched values to the model's log scale, or refuse; also returns notes."""
     count = values.shape[1]
     as_trained = on_log_scale(values, normaliser.scale, normaliser.tmm)
-    readings = [(as_trained, [])]
+    readings: list[tuple[np.ndarray, list[str]]] = [(as_trained, [])]
     if scale != normaliser.scale:
         own = np.where(np.isnan(values), np.nan, normalise(values, scale, 1)[0])
         note = f"The values are {scale}, the model's were {normaliser.scale}; both were logged."

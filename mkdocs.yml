@@ -1,0 +1,37 @@
+site_name: GediNET
+use_directory_urls: false
+theme:
+  name: readthedocs
+  highlightjs: false
+hooks:
+  - scripts/docs_reference.py
+validation:
+  omitted_files: warn
+  anchors: warn
+  unrecognized_links: warn
+nav:
+  - Tutorial: index.md
+  - Use:
+      - Your own data: your-data.md
+      - Downloads: downloads.md
+      - Reading the results: results.md
+      - Predicting new samples: predict.md
+      - Many studies and clusters: many-studies.md
+      - KNIME and batch: knime.md
+      - Coming from the published workflow: published-workflow.md
+      - The network method: network.md
+  - Methods:
+      - Group, Score, Model: methods.md
+      - Evidence and p-values: significance.md
+      - The forest kernel: forest.md
+  - Benchmarks:
+      - Speed: benchmarks/speed.md
+      - Ranking and prediction: benchmarks/ranking.md
+      - Replication: benchmarks/replication.md
+      - Reading: benchmarks/reading.md
+      - Networks: benchmarks/network.md
+  - Reference:
+      - Commands: reference/commands.md
+      - Tables: reference/tables.md
+      - Nodes: reference/nodes.md
+      - Python API: reference/api.md
