@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gedinet.forest.compiled import inlined
+from gedinet.forest.simd import aligned_zeros
 
 
 class Sets(NamedTuple):
@@ -17,8 +18,11 @@ class Sets(NamedTuple):
 
 
 class Ballot(NamedTuple):
-    values: np.ndarray  # features x test samples, padded to whole vectors
+    """Rows are padded to whole vectors."""
+
+    values: np.ndarray  # features x test samples
     votes: np.ndarray  # sets x test samples: the positive votes so far
+    tests: int
     majority_only: bool
 
 
@@ -28,7 +32,16 @@ def as_sets(starts: np.ndarray, members: np.ndarray) -> Sets:
     return Sets(starts, members.astype(np.int32), tries, np.argsort(-sizes, kind="stable"))
 
 
+def empty_ballot(values: np.ndarray, sets: int, majority_only: bool) -> Ballot:
+    features, tests = values.shape
+    padded = aligned_zeros(features, tests, np.float32)
+    padded[:, :tests] = values
+    return Ballot(padded, aligned_zeros(sets, tests, np.int32), tests, bool(majority_only))
+
+
 @inlined
-def is_open(ballot: Ballot, votes: int, counted: int, trees: int) -> bool:
-    """Whether a test sample with ``votes`` from ``counted`` trees needs the next tree."""
-    return (not ballot.majority_only) | ((2 * votes <= trees) & (2 * (counted - votes) < trees))
+def open_range(ballot: Ballot, counted: int, trees: int) -> tuple[int, int]:
+    """The fewest and most votes from ``counted`` trees with which a sample needs the next tree."""
+    if ballot.majority_only:
+        return counted - (trees - 1) // 2, trees // 2
+    return 0, trees

@@ -30,15 +30,23 @@ def kernel(function: Callable[..., Any]) -> Any:
     return compiled
 
 
+# Parts of a kernel count no references, so they cannot allocate an array.
+_PART = {
+    "error_model": "numpy",
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+    "_nrt": False,
+}
+
+
+def part(function: Callable[..., Any]) -> Any:
+    """Compile a function that only compiled code calls."""
+    return njit(**_PART)(function)
+
+
 def inlined(function: Callable[..., Any]) -> Any:
-    """Compile a part of a kernel. It counts no references, so it cannot allocate an array."""
-    return njit(
-        error_model="numpy",
-        forceinline=True,
-        no_cpython_wrapper=True,
-        no_cfunc_wrapper=True,
-        _nrt=False,
-    )(function)
+    """As ``part``, but its code is copied into each caller."""
+    return njit(forceinline=True, **_PART)(function)
 
 
 def compile_kernels(on_compile: Callable[[], None]) -> None:

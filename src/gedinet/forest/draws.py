@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from gedinet.forest.compiled import inlined, kernel
+from gedinet.forest.loops import turns
 from gedinet.forest.simd import at
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
@@ -29,19 +30,21 @@ def _below(bits: int, bound: int) -> int:
 
 
 @inlined
-def draw_features(key: int, size: int, count: int, pool: Any, drawn: Any) -> None:
-    """Write the first ``count`` of a shuffle of ``range(size)`` to ``drawn`` (Fisher and Yates).
+def draw_features(key: int, members: Any, size: int, count: int, pool: Any, drawn: Any) -> None:
+    """Write the first ``count`` of a shuffle of ``size`` members to ``drawn`` (Fisher and Yates).
 
     ``pool`` points at 0, 1, 2 and so on, and is left that way.
     """
     state = np.uint64(key)
-    for turn in range(count):
+    for turn in turns(count):
         pick = turn + _below(state, size - turn)
         drawn[turn] = pool[pick]
         pool[pick] = pool[turn]
         state = state * _MULTIPLIER + _GOLDEN
-    for turn in range(count):
-        pool[drawn[turn]] = drawn[turn]
+    for turn in turns(count):
+        pick = drawn[turn]
+        pool[pick] = pick
+        drawn[turn] = members[pick]
 
 
 @kernel

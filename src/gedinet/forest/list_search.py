@@ -4,18 +4,28 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gedinet.forest.compiled import inlined
-from gedinet.forest.criteria import NO_CUT, Rule, gini_gains, information_gains, merit
+from gedinet.forest.compiled import inlined, part
+from gedinet.forest.criteria import (
+    NO_CUT,
+    TABULATED,
+    Rule,
+    entropy_terms,
+    gini_gains,
+    information_gains,
+    large_information_gains,
+    merit,
+)
+from gedinet.forest.loops import steps
 from gedinet.forest.simd import (
     LANES,
     at,
+    float_bits,
     ints,
     lane_numbers,
-    largest,
+    first_best,
     last_lane,
     load,
     running_sum,
-    smallest,
     store,
     where,
 )
@@ -42,7 +52,7 @@ def _count_pairs(node: Node, ranks: Any, cuts: Any, left_pos: Any, left_neg: Any
     for i in range(node.size):
         cuts[i] = ranks[node.samples[i]]
     store(at(cuts, node.size), ints(_LAST))
-    for first in range(0, node.size, 2 * LANES):
+    for first in steps(0, node.size, 2 * LANES):
         low, high = load(at(cuts, first)), load(at(cuts, first + LANES))
         for counts, start, end in (
             (left_pos, 0, node.positives),
@@ -69,7 +79,7 @@ def _count_ranks(
         for i in range(start, end):
             histogram[ranks[node.samples[i]]] += node.weights[i]
         before = ints(0)
-        for first in range(0, count, LANES):
+        for first in steps(0, count, LANES):
             sums = running_sum(load(at(histogram, first)))
             store(at(counts, first), sums + before)
             store(at(histogram, first), ints(0))
@@ -78,7 +88,7 @@ def _count_ranks(
     return count
 
 
-@inlined
+@part
 def best_cut(rule: Rule, node: Node, ranks: Any, count: int, rows: np.ndarray) -> tuple[float, int]:
     """The merit of the best cut and the highest rank on its left. The lowest cut wins a tie."""
     cuts, left_pos, left_neg = at(rows, 0), at(rows, 1), at(rows, 2)
@@ -87,17 +97,20 @@ def best_cut(rule: Rule, node: Node, ranks: Any, count: int, rows: np.ndarray) -
     else:
         count = _count_ranks(node, ranks, count, cuts, left_pos, left_neg, at(rows, 3))
     best, best_rank, best_left = ints(NO_CUT), ints(0), ints(0)
-    for first in range(0, count, LANES):
+    terms, total = entropy_terms(rule, node.pos, node.neg), node.pos + node.neg
+    for first in steps(0, count, LANES):
         p, n, rank = load(at(left_pos, first)), load(at(left_neg, first)), load(at(cuts, first))
-        if rule.gain_ratio:
-            gains = information_gains(rule, p, n, node.pos, node.neg)
+        if not rule.gain_ratio:
+            falls = gini_gains(p, n, node.pos, node.neg)
+            gains = where(falls >= 0, float_bits(falls), NO_CUT)
+        elif total < TABULATED:
+            gains = information_gains(terms, p, n)
         else:
-            gains = gini_gains(p, n, node.pos, node.neg)
+            gains = large_information_gains(rule, terms, p, n)
         better = (gains > best) | ((gains == best) & (rank < best_rank))
         best, best_rank = where(better, gains, best), where(better, rank, best_rank)
         best_left = where(better, p + n, best_left)
-    gain = largest(best)
-    left = smallest(where(best == gain, best_left, _LAST))
-    return merit(rule, gain, left, node.pos + node.neg), smallest(
-        where(best == gain, best_rank, _LAST)
-    )
+    gain, cut = first_best(best, best_rank)
+    if rule.gain_ratio:
+        return merit(rule, gain, first_best(best, best_left)[1], total), cut
+    return np.float64(gain), cut

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gedinet.forest.ballot import Ballot, Sets, is_open
+from gedinet.forest.ballot import Ballot, Sets, open_range
 from gedinet.forest.compiled import inlined, kernel
 from gedinet.forest.criteria import Rule, midpoint
 from gedinet.forest.draws import child_key, draw_features
 from gedinet.forest.list_search import Node, best_cut
-from gedinet.forest.simd import LANES, at
+from gedinet.forest.simd import LANES, aligned_zeros, at
 from gedinet.forest.training import Training
 
 LEAF = -1
@@ -46,7 +46,7 @@ def workspace(training: Training, tests: int) -> Workspace:
         weights=np.empty(samples, np.int32),
         tests=np.empty(tests, np.int32),
         spare=np.empty(max(samples, tests), np.int32),
-        rows=np.zeros((4, (samples // LANES + 3) * LANES), np.int32),
+        rows=aligned_zeros(4, samples + 2 * LANES, np.int32),
         pool=np.arange(features, dtype=np.int32),
         drawn=np.empty(features, np.int32),
         stack=np.empty((samples + 1, 6), np.int64),
@@ -57,7 +57,7 @@ def vote(
     training: Training, rule: Rule, sets: Sets, ballot: Ballot, checkpoint: Callable[[], None]
 ) -> None:
     """Add every tree's votes to the ballot, for the sets in ``sets.queue``."""
-    space, done = workspace(training, ballot.votes.shape[1]), 0
+    space, done = workspace(training, ballot.tests), 0
     while done < len(sets.queue) * len(training.keys):
         done = grow(training, rule, sets, ballot, space, done, False)
         checkpoint()
@@ -81,12 +81,13 @@ def grow(
     while done < len(sets.queue) * trees and work < _WORK_PER_CALL:
         chosen, tree = sets.queue[done // trees], done % trees
         votes, tests = at(ballot.votes, chosen), 0
-        for test in range(ballot.votes.shape[1]):
+        fewest, most = open_range(ballot, tree, trees)
+        for test in range(ballot.tests):
             space.tests[tests] = test
-            tests += is_open(ballot, votes[test], tree, trees)
+            tests += (votes[test] >= fewest) & (votes[test] <= most)
         if tests or whole:
             work += _grow_tree(training, rule, sets, chosen, tree, ballot, tests, space, whole)
-        work += _WORK_PER_CALL if whole else ballot.votes.shape[1]
+        work += _WORK_PER_CALL if whole else ballot.tests
         done += 1
     return done
 
@@ -171,8 +172,8 @@ def _choose(
         if turn >= tries and best >= 0:
             break
         if turn == 0 or turn == tries:
-            draw_features(key, size, size if turn else tries, pool, drawn)
-        feature = members[drawn[turn]]
+            draw_features(key, members, size, size if turn else tries, pool, drawn)
+        feature = drawn[turn]
         found, rank = best_cut(
             rule, node, at(training.ranks, feature), len(space.samples), space.rows
         )

@@ -6,6 +6,7 @@ Each function here runs at compile time: it takes types, and returns a signature
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -16,7 +17,19 @@ from gedinet.forest.lanes import Lanes, as_lanes, call, shuffle
 
 LANES = 16
 INTS, FLOATS = Lanes(types.int32, LANES), Lanes(types.float32, LANES)
-_I32 = cgutils.int32_t
+_I32, _I64 = ir.IntType(32), ir.IntType(64)
+
+
+def aligned_zeros(rows: int, columns: int, dtype: Any) -> np.ndarray:
+    """Zeros with ``columns`` rounded up, so that each row is whole cache lines and vectors."""
+    row = -(-columns * np.dtype(dtype).itemsize // 64) * 64
+    memory = np.zeros(rows * row + 64, np.uint8)
+    start = -memory.ctypes.data % 64
+    return (
+        memory[start : start + rows * row]
+        .view(dtype)
+        .reshape(rows, row // np.dtype(dtype).itemsize)
+    )
 
 
 def _simple(result: Any, arguments: tuple[Any, ...], emit: Callable[..., Any]) -> Any:
@@ -84,11 +97,18 @@ def float_bits(_: Any, lanes: Any) -> Any:
 
 @intrinsic
 def where(_: Any, condition: Any, chosen: Any, otherwise: Any) -> Any:
-    def emit(context: Any, builder: ir.IRBuilder, _: Any, values: Any) -> ir.Value:
-        other = as_lanes(context, builder, values[2], otherwise, chosen)
-        return builder.select(values[0], values[1], other)
+    """As NumPy's, for vectors or for numbers. It never branches."""
 
-    return chosen(condition, chosen, otherwise), emit
+    def emit(context: Any, builder: ir.IRBuilder, _: Any, values: Any) -> ir.Value:
+        if isinstance(chosen, Lanes):
+            return builder.select(
+                *values[:2], as_lanes(context, builder, values[2], otherwise, chosen)
+            )
+        choice = builder.select(*values)
+        choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return choice
+
+    return chosen(condition, chosen, otherwise if isinstance(chosen, Lanes) else chosen), emit
 
 
 def _reduction(name: str) -> Any:
@@ -100,6 +120,26 @@ def _reduction(name: str) -> Any:
 
 
 smallest, largest = _reduction("min"), _reduction("max")
+
+
+@intrinsic
+def first_best(_: Any, gains: Any, labels: Any) -> Any:
+    """The highest gain, and the lowest label (none is negative) among the lanes that have it."""
+    pairs, result = ir.VectorType(_I64, LANES // 2), types.UniTuple(types.int64, 2)
+
+    def emit(context: Any, builder: ir.IRBuilder, _: Any, values: Any) -> ir.Value:
+        # Each gain and its label become one int64, in the order that a single shuffle gives.
+        low, high, halves = builder.xor(values[1], INTS.vector([-1] * LANES)), values[0], []
+        for half in (0, 2):
+            lanes = [quad + half + i for quad in range(0, LANES, 4) for i in (0, 1)]
+            picks = [pick for lane in lanes for pick in (lane, LANES + lane)]
+            halves.append(builder.bitcast(shuffle(builder, low, high, picks), pairs))
+        both = call(builder, f"llvm.smax.v{pairs.count}i64", pairs, *halves)
+        best = call(builder, f"llvm.vector.reduce.smax.v{pairs.count}i64", _I64, both)
+        label = builder.and_(builder.not_(best), _I64(0xFFFFFFFF))
+        return context.make_tuple(builder, result, [builder.ashr(best, _I64(32)), label])
+
+    return result(INTS, INTS), emit
 
 
 @intrinsic
@@ -135,7 +175,7 @@ def gather(_: Any, table: Any, indices: Any) -> Any:
 
 @intrinsic
 def look_up(_: Any, table: Any, indices: Any, highest: Any) -> Any:
-    """``table[indices]`` for a short table, padded to a multiple of 32, and no index over ``highest``."""
+    """``table[indices]``, with no index over ``highest``, in a short table padded to 32s."""
 
     def permute(builder: ir.IRBuilder, start: Any, picks: Any, highest: Any) -> ir.Value:
         def among_32(first: ir.Value) -> ir.Value:
@@ -153,3 +193,34 @@ def look_up(_: Any, table: Any, indices: Any, highest: Any) -> Any:
 
     emit = permute if has_feature("avx512f") else lambda b, t, i, _: _gather(b, t, i)
     return _simple(INTS, (types.CPointer(types.int32), INTS, types.int32), emit)
+
+
+@intrinsic
+def to_bits(_: Any, condition: Any) -> Any:
+    """A condition as a number whose bit i is lane i."""
+    packed = ir.IntType(condition.count)
+    return _simple(types.int64, (condition,), lambda b, v: b.zext(b.bitcast(v, packed), _I64))
+
+
+@intrinsic
+def where_bits(_: Any, bits: Any, chosen: Any, otherwise: Any) -> Any:
+    """``where``, with bit i of a number as the condition of lane i."""
+
+    def emit(context: Any, builder: ir.IRBuilder, _: Any, values: Any) -> ir.Value:
+        packed = builder.trunc(values[0], ir.IntType(chosen.count))
+        condition = builder.bitcast(packed, chosen.of(types.boolean).vector)
+        other = as_lanes(context, builder, values[2], otherwise, chosen)
+        return builder.select(condition, values[1], other)
+
+    return chosen(types.int64, chosen, otherwise), emit
+
+
+@intrinsic
+def prefetch(_: Any, pointer: Any) -> Any:
+    """Start bringing memory into the cache."""
+
+    def emit(builder: ir.IRBuilder, address: ir.Value) -> None:
+        address = builder.bitcast(address, cgutils.voidptr_t)
+        call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _I32(0), _I32(3), _I32(1))
+
+    return _simple(types.void, (pointer,), emit)

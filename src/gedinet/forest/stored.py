@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gedinet.forest.ballot import Ballot, as_sets
+from gedinet.forest.ballot import as_sets, empty_ballot
 from gedinet.forest.criteria import split_rule
 from gedinet.forest.lists import LEAF, grow, workspace
 from gedinet.forest.training import Columns, as_values, prepare
@@ -45,7 +45,7 @@ class Forest:
         )
         rule, space = split_rule(criterion, len(samples)), workspace(training, 0)
         sets = as_sets(np.array([0, len(features)], np.int64), features)
-        nobody = Ballot(np.empty((len(features), 0), np.float32), np.empty((1, 0), np.int32), False)
+        nobody = empty_ballot(columns.values[:, :0], 1, False)
         grown = []
         for tree in range(trees):
             space.tree.feature[:] = LEAF

@@ -4,15 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gedinet.forest import lists
-from gedinet.forest.ballot import Ballot, as_sets
+from gedinet.forest import lists, masks, nearest
+from gedinet.forest.ballot import Sets, as_sets, empty_ballot
 from gedinet.forest.criteria import split_rule
-from gedinet.forest.simd import LANES
-from gedinet.forest.training import Columns, as_indices, prepare
+from gedinet.forest.training import Columns, Training, as_indices, prepare
 
 __all__ = ["ENGINES", "Columns", "votes"]
 
-ENGINES = {"lists": lists.vote}
+ENGINES = {"lists": lists.vote, "masks": masks.vote}
 
 
 def votes(
@@ -34,7 +33,7 @@ def votes(
     """Fit a forest for each set on ``train``; return its positive votes, sets x ``test``.
 
     Set k is the features ``members[starts[k]:starts[k + 1]]``, ascending. A sample is predicted
-    positive when ``2 * votes > trees``; with ``majority_only``, counting stops once that is certain.
+    positive when ``2 * votes > trees``; with ``majority_only``, counting may stop there.
     A ``balanced`` tree draws as many samples from each class as the smaller class has.
     ``checkpoint`` is called several times a second and cancels by raising.
 
@@ -52,8 +51,16 @@ def votes(
     sets = as_sets(starts, (np.cumsum(used) - 1)[members])
     training = prepare(columns, labels, train, features, trees=trees, seed=seed, balanced=balanced)
     rule = split_rule(criterion, len(train))
-    values = np.zeros((len(features), -(-len(test) // LANES) * LANES), np.float32)
-    values[:, : len(test)] = columns.values[np.ix_(features, test)]
-    ballot = Ballot(values, np.zeros((len(starts) - 1, len(test)), np.int32), bool(majority_only))
-    ENGINES[engine or "lists"](training, rule, sets, ballot, checkpoint or (lambda: None))
-    return ballot.votes
+    ballot = empty_ballot(columns.values[np.ix_(features, test)], len(sets.tries), majority_only)
+    single = np.diff(starts)[sets.queue] == 1
+    checkpoint = checkpoint or (lambda: None)
+    nearest.vote(training, sets._replace(queue=sets.queue[single]), ballot, checkpoint)
+    sets = sets._replace(queue=sets.queue[~single])
+    if len(sets.queue) and len(test):
+        ENGINES[engine or _quicker_engine(training, sets)](training, rule, sets, ballot, checkpoint)
+    return ballot.votes[:, : len(test)]
+
+
+def _quicker_engine(training: Training, sets: Sets) -> str:
+    features, samples = training.ranks.shape
+    return "masks" if samples < 400 and 8 * sets.tries[sets.queue].sum() > features else "lists"

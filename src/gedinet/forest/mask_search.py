@@ -1,0 +1,149 @@
+"""The best split of nodes held as bit masks: AND and count, for a vector of cuts at a time."""
+
+from typing import Any
+
+import numpy as np
+
+from gedinet.forest.ballot import Sets
+from gedinet.forest.batch import CUT, FEATURE, HERE, KEY, NEG, POS, SET, TRIES, Batch, Root, node_at
+from gedinet.forest.bits import WORD, count_common
+from gedinet.forest.compiled import inlined, part
+from gedinet.forest.criteria import (
+    NO_CUT,
+    Rule,
+    entropy_terms,
+    gini_gains,
+    information_gains,
+    merit,
+)
+from gedinet.forest.cuts import Cuts
+from gedinet.forest.draws import child_key, draw_features
+from gedinet.forest.loops import steps, turns
+from gedinet.forest.simd import (
+    LANES,
+    at,
+    first_best,
+    float_bits,
+    ints,
+    lane_numbers,
+    prefetch,
+    to_floats,
+    where,
+)
+
+# A cut's label is its number, below something that orders cuts of equal gain.
+_CUT_BITS = 10
+_CUT = (1 << _CUT_BITS) - 1
+
+
+@part
+def draw(sets: Sets, batch: Batch, count: int, pool: Any, drawn: Any) -> None:
+    """Draw the features of the first ``count`` live nodes, end to end."""
+    for i in turns(count):
+        number = at(batch.live, i)[0]
+        node = node_at(batch.nodes, number)
+        starts, tries = at(sets.starts, node[SET]), at(sets.tries, node[SET])[0]
+        key = child_key(node[KEY], number & 1)
+        node[KEY], node[TRIES] = key, tries
+        draw_features(key, at(sets.members, starts[0]), starts[1] - starts[0], tries, pool, drawn)
+        drawn = at(drawn, tries)
+
+
+@part
+def search(rule: Rule, cuts: Cuts, root: Root, batch: Batch, count: int, drawn: Any) -> None:
+    """Find the first ``count`` live nodes' splits. The first drawn, then the lowest, wins a tie."""
+    for i in turns(count):
+        number = at(batch.live, i)[0]
+        node, draws = node_at(batch.nodes, number), at(batch.draws, number)
+        if rule.gain_ratio:
+            found, feature, cut = _best_ratio(rule, cuts, root, node, draws, drawn)
+        else:
+            found, feature, cut = _best_gini(cuts, root, node, draws, drawn)
+        at(batch.merits, i)[0], node[FEATURE], node[CUT] = found, feature, cut
+        drawn = at(drawn, node[TRIES])
+        prefetch(at(cuts.grades, feature))
+        prefetch(at(at(cuts.grades, feature), WORD))
+
+
+@inlined
+def _best_gini(cuts: Cuts, root: Root, node: Any, draws: Any, drawn: Any) -> tuple[float, int, int]:
+    best, best_label, first_label = to_floats(ints(NO_CUT)), ints(0), lane_numbers()
+    pos, neg, negatives = node[POS], node[NEG], at(draws, root.pos_words)
+    for turn in turns(node[TRIES]):
+        extent, label = at(at(cuts.extent, 0), 2 * drawn[turn]), first_label
+        for offset in steps(extent[0], extent[1], root.words * LANES):
+            block = at(cuts.masks, offset)
+            p = count_common(block, draws, root.pos_words)
+            n = count_common(
+                at(block, root.pos_words * LANES), negatives, root.words - root.pos_words
+            )
+            gains = gini_gains(p, n, pos, neg)
+            best_label = where(gains > best, label, best_label)
+            best = where(gains > best, gains, best)
+            label += LANES
+        first_label += 1 << _CUT_BITS
+    gain, winner = first_best(float_bits(best), best_label)
+    return np.float64(gain), drawn[winner >> _CUT_BITS], winner & _CUT
+
+
+@inlined
+def _best_ratio(
+    rule: Rule, cuts: Cuts, root: Root, node: Any, draws: Any, drawn: Any
+) -> tuple[float, int, int]:
+    best_merit, best_turn = -1.0, 0
+    terms, negatives = entropy_terms(rule, node[POS], node[NEG]), at(draws, root.pos_words)
+    for turn in turns(node[TRIES]):
+        extent, label = at(at(cuts.extent, 0), 2 * drawn[turn]), lane_numbers()
+        best, best_label = ints(NO_CUT), ints(0)
+        for offset in steps(extent[0], extent[1], root.words * LANES):
+            block = at(cuts.masks, offset)
+            p = count_common(block, draws, root.pos_words)
+            n = count_common(
+                at(block, root.pos_words * LANES), negatives, root.words - root.pos_words
+            )
+            gains = information_gains(terms, p, n)
+            best_label = where(gains > best, (p + n) << _CUT_BITS | label, best_label)
+            best = where(gains > best, gains, best)
+            label += LANES
+        gain, winner = first_best(best, best_label)
+        found = merit(rule, gain, winner >> _CUT_BITS, terms.pos + terms.neg)
+        best_turn = where(found > best_merit, turn << _CUT_BITS | winner & _CUT, best_turn)
+        best_merit = max(best_merit, found)
+    return best_merit, drawn[best_turn >> _CUT_BITS], best_turn & _CUT
+
+
+@part
+def drop_leaves(
+    rule: Rule,
+    sets: Sets,
+    cuts: Cuts,
+    root: Root,
+    batch: Batch,
+    count: int,
+    spare: Batch,
+    pool: Any,
+    drawn: Any,
+    positive: Any,
+) -> int:
+    """Deal with the nodes that no drawn feature splits, and return how many stay live.
+
+    Under Gini such a node goes on drawing. Failing that it is a leaf, and votes.
+    """
+    kept, live = 0, at(batch.live, 0)
+    alone = Batch(batch.nodes, batch.draws, spare.live, spare.merits, spare.gaps)
+    for i in turns(count):
+        node, splits = node_at(batch.nodes, live[i]), at(batch.merits, i)[0] >= 0
+        if not splits:
+            if not rule.gain_ratio and node[POS] and node[NEG]:
+                start, tries = sets.starts[node[SET]], sets.tries[node[SET]]
+                size = sets.starts[node[SET] + 1] - start
+                draw_features(node[KEY], at(sets.members, start), size, size, pool, drawn)
+                alone.live[0], node[TRIES] = live[i], 1
+                while tries < size and not splits:
+                    search(rule, cuts, root, alone, np.int64(1), at(drawn, tries))
+                    splits, tries = alone.merits[0] >= 0, tries + 1
+            if not splits and node[POS] > node[NEG]:
+                positive[node[SET]] |= node[HERE]
+        live[kept] = live[i]
+        kept += splits
+    return kept
