@@ -6,6 +6,7 @@ import pytest
 
 from gedinet.base.errors import InputError
 from gedinet.formats.hgnc import read_hgnc
+from gedinet.formats.studies import read_expression
 
 COLUMNS = ["hgnc_id", "symbol", "status", "alias_symbol", "prev_symbol", "entrez_id"]
 GENES = pd.DataFrame(
@@ -122,3 +123,11 @@ def test_another_table_is_refused(tmp_path):
     GENES.iloc[-1:].to_csv(path, index=False)
     with pytest.raises(InputError, match="no approved gene"):
         read_hgnc(path)
+
+
+def test_a_study_regains_the_genes_of_its_dates(tmp_path):
+    rows = ["gene,S1,S2", "TP53,1.5,2.5", "2-Sep,3.5,4.5", "1-Mar,5.5,6.5", "SBMA,7.5,8.5"]
+    (path := tmp_path / "study.csv").write_text("\n".join(rows))
+    study = read_expression(path, hgnc=write(tmp_path / "hgnc.txt"))
+    assert study.genes.tolist() == ["1-MAR", "AR", "SEPTIN2", "TP53"]
+    assert study.values[2].tolist() == [3.5, 4.5]

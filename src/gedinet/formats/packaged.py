@@ -7,7 +7,8 @@ _FOLDER = Path(__file__).resolve().parents[1] / "packaged"
 EXAMPLE_STUDY = _FOLDER / "all_bcr_abl.csv.gz"
 EXAMPLE_DESCRIPTION = (
     "B-cell acute lymphoblastic leukaemia in 79 adults (Chiaretti et al. 2004): 37 with the "
-    "BCR/ABL fusion (pos) against 42 with no detected rearrangement (neg)."
+    "BCR/ABL fusion (pos) against 42 with no detected rearrangement (neg). The same fusion causes "
+    "chronic myeloid leukaemia, so look for that disease among the best forest scores."
 )
 
 PACKAGED_GROUPS = _FOLDER / "disease_groups.tsv.gz"
