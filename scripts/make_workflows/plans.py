@@ -54,8 +54,8 @@ def analysis(study: Step, groups: Step, **details: dict[str, Any]) -> dict[str, 
     scorer = add("group_scorer", (2, 1), "S: score each disease", grouper.wires("Grouped study"))
     scored = scorer.wires("Scored study")
     learner = add("model_learner", (3, 0), "M: test the top diseases", scored)
-    clusterer = add("pattern_clusterer", (3, 1.5), "P: cluster rank patterns", scored)
-    aggregator = add("rank_aggregator", (3, 2.5), "Rank diseases and genes", scored)
+    clusterer = add("pattern_clusterer", (3, 1.4), "P: cluster rank patterns", scored)
+    aggregator = add("rank_aggregator", (3, 2.4), "Rank diseases and genes", scored)
     results = (
         learner.wires("Model results")
         | aggregator.wires("Ranking results")
@@ -98,7 +98,7 @@ def published() -> Plan:
     steps, main = published_steps()
     ranked = main["disease_grouper"].wires("Grouped study")
     ranked |= main["rank_aggregator"].wires("Ranked groups")
-    overlap = Step("disease_overlap", (4, 3.3), "Disease-disease association", ranked)
+    overlap = Step("disease_overlap", (4, 3.6), "Disease-disease association", ranked)
     return Plan(
         "gedinet",
         "GediNET as published",
@@ -184,4 +184,39 @@ def batch() -> Plan:
     )
 
 
-PLANS = [quick_start(), published(), pro(), batch()]
+def network() -> Plan:
+    genes = Step("gene_network_weighter", (0.5, 0), "Proteins that bind")
+    diseases = Step("disease_similarity", (0.5, 1.5), "Diseases with like phenotypes")
+    both = genes.wires("Gene network") | diseases.wires("Disease network", "Known links")
+    disease = {"disease": "Amyotrophic lateral sclerosis", "top": 100}
+    return Plan(
+        "network",
+        "Disease genes from networks",
+        "Ranks a disease's candidate genes by a random walk on a gene network and a disease "
+        "network (Le and Dang 2016). It runs on packaged example networks as it is.",
+        [
+            genes,
+            diseases,
+            Step("gene_prioritizer", (2.5, 0), "Candidates for one disease", both, disease),
+            Step("prioritization_validator", (2.5, 1.5), "Find hidden known genes", both),
+        ],
+        [
+            Box(
+                0,
+                1,
+                "1. Build the networks",
+                "<p>The examples show how the method works. For research, give the first node a "
+                "current interaction file and the second the Human Phenotype Ontology.</p>",
+            ),
+            Box(
+                2,
+                3,
+                "2. Rank and validate",
+                "<p>Name your disease in the Prioritizer; its view says why each candidate is "
+                "there. The Validator shows what the disease network adds.</p>",
+            ),
+        ],
+    )
+
+
+PLANS = [quick_start(), published(), pro(), batch(), network()]

@@ -94,9 +94,9 @@ def expression_in(
         expression = expression_from_frame(frame.drop(columns=_SCALE), sheet, **ours)
         if options["scale"] == "auto":
             expression = _with_scale(expression, str(frame[_SCALE].iloc[0]))
+        expression = origins.restored(job, frame, expression)
     else:
         expression = expression_from_frame(frame, sheet, **options)
-    expression = origins.restored(job, frame, expression)
     return expression if sheet is None else _only_listed(expression, sheet)
 
 
@@ -144,4 +144,5 @@ def groups_in(job: Job, table: knext.Table, **options: Any) -> Groups:
     from gedinet.formats.group_files import groups_from_frame
 
     frame = table.to_pandas()
-    return origins.restored(job, frame, groups_from_frame(frame, **options))
+    groups = groups_from_frame(frame, **options)
+    return origins.restored(job, frame, groups) if list(frame) == MEMBERS.names else groups

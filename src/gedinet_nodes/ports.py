@@ -28,6 +28,10 @@ class Stored(knext.PortObject):
         super().__init__(spec)
         self.data = data
 
+    @classmethod
+    def kind(cls) -> str:
+        return f"{cls.__name__.replace('_', ' ')} port"
+
     @property
     def checksum(self) -> str:
         return hashlib.sha256(self.data).hexdigest()
@@ -38,7 +42,7 @@ class Stored(knext.PortObject):
 
         from gedinet.base.archive import unpacked
 
-        with unpacked(self.data, type(self).__name__, FORMAT) as (header, arrays):
+        with unpacked(self.data, self.kind(), FORMAT) as (header, arrays):
             found = header | {name: arrays[name].tobytes() for name in arrays.keys() & set(names)}
             for name in set(header["frames"]) & set(names):
                 found[name] = pq.ParquetFile(io.BytesIO(found[name])).read().to_pandas()
@@ -81,7 +85,7 @@ class Port:
         parts |= {name: _parquet(parts[name]) for name in frames}
         arrays = {k: np.frombuffer(v, np.uint8) for k, v in parts.items() if isinstance(v, bytes)}
         header = {name: part for name, part in parts.items() if name not in arrays}
-        data = pack(self._stored.__name__, FORMAT, header | {"frames": frames}, arrays)
+        data = pack(self._stored.kind(), FORMAT, header | {"frames": frames}, arrays)
         return self._stored(self.spec(), data)
 
 

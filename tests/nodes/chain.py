@@ -1,0 +1,68 @@
+"""Small inputs for the nodes, and the main nodes run in a chain."""
+
+import json
+from pathlib import Path
+from types import SimpleNamespace
+
+import pandas as pd
+
+from tests.simulated import simulated_groups, simulated_study
+
+QUICK = {"iterations": 4, "trees": 20}
+
+
+def samples_in_rows(**details):
+    """Row IDs name the samples; the first column is the class."""
+    study = simulated_study(**details)
+    frame = pd.DataFrame(study.values.T.round(3), study.samples, study.genes)
+    frame.insert(0, "class", ["pos" if one else "neg" for one in study.positive])
+    return frame
+
+
+def genes_in_rows(**details):
+    """The expression table and the samples table."""
+    frame = samples_in_rows(**details)
+    values = frame.drop(columns="class").T.rename_axis("gene").reset_index()
+    return values, frame[["class"]].rename_axis("sample").reset_index()
+
+
+def group_pairs(**details):
+    return simulated_groups(**details).pairs()[["group", "gene"]]
+
+
+def run_chain(knime, inputs, flow_variables=None, **settings):
+    """The five main nodes; ``settings`` go to the node so named."""
+    grouper = knime.run("disease_grouper", inputs, settings.get("grouper"), flow_variables)
+    scorer = knime.run("group_scorer", grouper.outputs[:1], settings.get("scorer", QUICK))
+    scored = scorer.outputs[:1]
+    learner = knime.run("model_learner", scored, settings.get("learner"))
+    aggregator = knime.run("rank_aggregator", scored, settings.get("aggregator"))
+    clusterer = knime.run("pattern_clusterer", scored, settings.get("clusterer"))
+    return SimpleNamespace(
+        grouper=grouper,
+        scorer=scorer,
+        learner=learner,
+        aggregator=aggregator,
+        clusterer=clusterer,
+        for_report=[*scored, *(node.outputs[-1] for node in (learner, aggregator, clusterer))],
+    )
+
+
+def stored(output):
+    """The port object that the next node would get for a typed output."""
+    from gedinet_nodes import ports
+
+    port_id = json.loads(output.getSpec().toJsonString())["id"].rpartition(".")[2]
+    return type(port_id, (ports.Stored,), {})(None, Path(output.getFilePath()).read_bytes())
+
+
+def grouped_of(result):
+    from gedinet_nodes.stages import grouped_on
+
+    return grouped_on(stored(result.outputs[0]))
+
+
+def settings_of(result):
+    from gedinet_nodes.stages import scored_on
+
+    return scored_on(stored(result.outputs[0])).settings

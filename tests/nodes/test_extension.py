@@ -1,0 +1,92 @@
+import json
+import re
+import struct
+import subprocess
+import sys
+import tomllib
+
+import pytest
+import yaml
+
+import gedinet
+from gedinet.base.setting import declared
+from gedinet.cli.knime_config import EXTENSION_ID
+from gedinet.gsm.settings import Settings
+from tests.nodes.backend import ROOT
+
+
+def test_every_node_has_an_icon_a_description_and_a_dialog(knime):
+    assert {node: found for node in knime.nodes if (found := knime.problems(node))} == {}
+    icons = [node["icon_path"] for node in knime.nodes.values()] + [knime.categories[0]["icon"]]
+    assert sorted(icons) == sorted(f"icons/{path.name}" for path in (ROOT / "icons").iterdir())
+    assert {struct.unpack(">II", (ROOT / icon).read_bytes()[16:24]) for icon in icons} == {(48, 48)}
+
+
+def test_no_help_speaks_of_command_line_options(knime):
+    assert re.findall(r"[ (]--[a-z][a-z-]+", json.dumps(knime.nodes)) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "inputs", "outputs"),
+    [
+        (
+            "Disease Grouper",
+            ["Expression", "Groups", "Samples"],
+            ["Grouped study", "Matched groups"],
+        ),
+        ("Group Scorer", ["Grouped study"], ["Scored study", "Scores"]),
+        ("Top-j Model Learner", ["Scored study"], ["Performance", "Predictions", "Model"]),
+        ("Rank Aggregator", ["Scored study"], ["Ranked groups", "Ranked genes"]),
+        ("Rank Pattern Clusterer", ["Scored study"], ["Cumulative table", "Clusters", "Pairs"]),
+    ],
+)
+def test_the_main_nodes_keep_their_names_and_ports(knime, name, inputs, outputs):
+    [node] = [node for node in knime.nodes.values() if node["name"] == name]
+    assert [port["name"] for port in node["input_port_specifier"]] == inputs
+    assert [port["name"] for port in node["output_port_specifier"]][: len(outputs)] == outputs
+
+
+def test_each_setting_of_a_run_is_in_one_main_dialog(knime):
+    nodes = ("group_scorer", "model_learner", "rank_aggregator", "pattern_clusterer")
+    shown = [name for node in nodes for name in knime.settings(node) if name != "jobs"]
+    assert sorted(shown) == sorted(["preset", *declared(Settings)])
+
+
+def test_the_scorer_shows_the_preset_first_and_hides_the_rest(knime):
+    controls = knime.dialog("group_scorer")["ui_schema"]["elements"]
+    plain = [one["label"] for one in controls if not one["options"].get("isAdvanced")]
+    assert plain == ["Preset", "Iterations", "Seed"]
+
+
+def test_the_manifests_agree_with_the_package(knime):
+    assert (knime.id, knime.version) == (EXTENSION_ID, gedinet.__version__)
+    assert list(yaml.safe_load((ROOT / "config.yml").read_text())) == [EXTENSION_ID]
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    needed = project["dependencies"] + project["optional-dependencies"]["h5ad"]
+    pixi = tomllib.loads((ROOT / "pixi.toml").read_text())["dependencies"]
+    lacking = set(needed) - {name + version for name, version in pixi.items()}
+    assert {re.match(r"\w+", line)[0] for line in lacking} == {"rich", "typer"}
+
+
+def test_loading_dialogs_and_configure_import_nothing_heavy(knime):
+    code = """
+import sys
+from tests.nodes import backend
+backend.host()
+before = set(sys.modules)
+knime = backend.extension()
+for node in knime.nodes:
+    knime.dialog(node)
+knime.configure("groups_reader")
+print(*{name.partition(".")[0] for name in sys.modules.keys() - before})
+"""
+    shown = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, check=True)
+    loaded = set(shown.stdout.decode().split())
+    assert "gedinet_nodes" in loaded
+    assert not loaded & {"numba", "sklearn", "plotly", "scipy", "typer", "rich"}
+
+
+def test_the_node_reference_is_current(knime):
+    from scripts.node_reference import PAGE, node_reference
+
+    assert PAGE.read_text("utf-8") == node_reference(), "run: python -m scripts.node_reference"

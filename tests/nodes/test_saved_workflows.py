@@ -1,0 +1,74 @@
+"""Every release must open what the earlier ones saved; `make_fixtures.py` stores that."""
+
+import json
+
+import pandas as pd
+import pytest
+
+from tests.nodes import backend
+from tests.nodes.make_fixtures import FIXTURES, port_kinds
+
+
+@pytest.fixture(params=sorted(FIXTURES.glob("*/")), ids=lambda folder: folder.name)
+def folder(request):
+    return request.param
+
+
+@pytest.fixture
+def saved(folder):
+    return json.loads((folder / "saved.json").read_text("utf-8"))
+
+
+@pytest.fixture
+def ports(knime, folder, saved):
+    restore = backend.host().saved_port_object
+    return {name: restore(folder / f"{name}.bin", spec) for name, spec in saved["specs"].items()}
+
+
+def test_this_release_has_stored_every_node_and_kind_of_port(knime):
+    saved = json.loads((FIXTURES / knime.version / "saved.json").read_text("utf-8"))
+    assert saved["settings"].keys() == knime.nodes.keys(), (
+        "run: python -m tests.nodes.make_fixtures"
+    )
+    kinds = {kind for node in knime.nodes for kind in port_kinds(knime, node)[1]}
+    assert kinds - {spec["id"] for spec in saved["specs"].values()} == {"PortType.TABLE"}
+
+
+def test_saved_settings_load_and_keep_their_values(knime, folder, saved):
+    """A parameter that is added after a release needs a ``since_version`` to pass this."""
+    for node, settings in saved["settings"].items():
+        assert settings.items() <= knime.load_settings(node, settings, folder.name).items(), node
+
+
+def test_saved_connections_still_fit(knime, saved):
+    for node, sides in saved["ports"].items():
+        for then, now in zip(sides, port_kinds(knime, node), strict=True):
+            assert now[: len(then)] == then, node
+
+
+def test_a_saved_model_predicts_as_it_did(knime, folder, saved, ports):
+    new = pd.read_csv(folder / "new_samples.csv", index_col=0)
+    [said] = knime.run("predictor", [ports["model"], new, None]).outputs
+    assert said["probability"].tolist() == pytest.approx(saved["probabilities"])
+
+
+def test_saved_studies_run_on(knime, saved, ports):
+    scores = knime.run("group_scorer", [ports["grouped_study"]], {"iterations": 2}).outputs[1]
+    assert set(scores["group"]) == set(saved["ranked_groups"])
+    scored = [ports["scored_study"]]
+    assert knime.run("rank_aggregator", scored).outputs[0]["group"].iloc[0] == "Planted"
+    assert knime.run("model_learner", scored).flow_variables["gedinet_auc"] > 0.8
+
+
+def test_saved_results_make_a_report(knime, saved, ports, tmp_path):
+    inputs = [ports[name] for name in ("scored_study", "modeling", "ranking", "patterns")]
+    knime.run("report_writer", inputs, {"folder": str(tmp_path)})
+    assert pd.read_csv(tmp_path / "groups.csv")["group"].tolist() == saved["ranked_groups"]
+
+
+def test_a_damaged_port_object_gets_one_sentence(knime, folder, saved, node_error, tmp_path):
+    (tmp_path / "cut.bin").write_bytes((folder / "scored_study.bin").read_bytes()[:1000])
+    cut = backend.host().saved_port_object(tmp_path / "cut.bin", saved["specs"]["scored_study"])
+    with pytest.raises(node_error, match="damaged") as failed:
+        knime.run("rank_aggregator", [cut])
+    assert failed.value.invalid_settings

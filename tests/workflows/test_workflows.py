@@ -1,0 +1,132 @@
+import json
+import os
+import re
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from scripts.make_workflows.knwf import FACTORY, knwf
+from scripts.make_workflows.plans import PLANS
+from tests.nodes.backend import CACHE, ROOT
+from tests.nodes.chain import genes_in_rows, group_pairs
+from tests.workflows.saved import SavedWorkflow
+
+FOLDER = ROOT / "workflows"
+NAMES = sorted(path.stem for path in FOLDER.glob("*.knwf"))
+SHORT = {"group_scorer": {"iterations": 2, "trees": 10}, "rank_aggregator": {"shuffles": 100}}
+
+
+def opened(name):
+    return SavedWorkflow(FOLDER / f"{name}.knwf")
+
+
+def by_node(workflow, results):
+    return {workflow.node_id(number): result for number, result in results.items()}
+
+
+def test_the_files_are_those_that_the_nodes_give_now(knime, tmp_path):
+    assert sorted(plan.name for plan in PLANS) == NAMES
+    for plan in PLANS:
+        (tmp_path / "fresh.knwf").write_bytes(knwf(plan, knime))
+        fresh = SavedWorkflow(tmp_path / "fresh.knwf")
+        assert vars(opened(plan.name)) == vars(fresh), "run: python -m scripts.make_workflows"
+
+
+@pytest.mark.parametrize(
+    ("name", "preset"),
+    [("quick_start", "default"), ("gedinet", "workflow"), ("gedinet_pro", "workflow")],
+)
+def test_a_workflow_runs_as_it_is_and_writes_its_report(knime, name, preset):
+    workflow = opened(name)
+    results = by_node(workflow, workflow.run(knime, changes=SHORT))
+    report = Path(results["report_writer"].flow_variables["gedinet_report"])
+    record = json.loads(report.with_name("run.json").read_text("utf-8"))
+    assert (record["study"], record["preset"], record["samples"]) == ("all_bcr_abl", preset, 79)
+    written = pd.read_csv(report.with_name("groups.csv"))["group"]
+    assert written.tolist() == results["rank_aggregator"].outputs[0]["group"].tolist()
+
+
+def test_the_network_workflow_runs_as_it_is(knime):
+    workflow = opened("network")
+    changes = {"prioritization_validator": {"max_folds": 50}}
+    results = by_node(workflow, workflow.run(knime, changes=changes))
+    assert len(results["gene_prioritizer"].outputs[0]) == 100
+    assert len(results["prioritization_validator"].outputs[0]) == 2
+
+
+def test_the_batch_workflow_obeys_its_variables(knime, tmp_path):
+    values, samples = genes_in_rows()
+    tables = {
+        "study": values,
+        "labels": samples.replace({"pos": "ill", "neg": "well"}),
+        "groups": group_pairs(),
+    }
+    for name, table in tables.items():
+        table.to_csv(tmp_path / f"{name}.csv", index=False)
+    variables = {name: str(tmp_path / f"{name}.csv") for name in tables}
+    variables |= {"out": str(tmp_path / "out"), "positive": "ill", "disease": "Planted"}
+    opened("batch").run(knime, variables | {"preset": "paper", "iterations": 3, "seed": 9})
+    record = json.loads((tmp_path / "out/run.json").read_text("utf-8"))
+    assert [source["name"] for source in record["inputs"]] == [f"{name}.csv" for name in tables]
+    assert (record["preset"], record["seed"], record["settings"]["iterations"]) == ("paper", 9, 3)
+    assert record["classes"] == {"positive": "ill", "negative": "well"}
+    assert {"report.html", "model.gedinet", "candidates.csv"} <= record["files"].keys()
+
+
+def test_the_batch_workflow_never_falls_back_on_the_example(knime, node_error):
+    with pytest.raises(node_error, match="a file or a GEO accession"):
+        opened("batch").run(knime)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_nodes_keep_apart_and_wires_run_to_the_right(name):
+    workflow = opened(name)
+    places = {
+        node["id"]: [node["ui_settings"]["extrainfo.node.bounds"][axis] for axis in "01"]
+        for node in workflow.workflow["nodes"].values()
+    }
+    for number, (x, y) in places.items():
+        near = [n for n, (u, v) in places.items() if abs(u - x) < 180 and abs(v - y) < 120]
+        assert near == [number]
+        assert workflow.nodes[number]["nodeAnnotation"]["text"]
+    assert all(places[c["sourceID"]][0] < places[c["destID"]][0] for c in workflow.connections)
+
+
+def shape(content, path=()):
+    """Each entry's path and type, without numbering or the keys that a node itself chooses."""
+    found = set()
+    for key, value in content.items():
+        if path[-1:] == ("model",) and not key.endswith("_Internals"):
+            continue
+        free = path[-1:] in [("tree",), ("node_creation_config",)]
+        here = (*path, "*" if free else re.sub(r"\d+$", "", key))
+        if path[-1:] == ("tree",):
+            while "used_variable" not in value:
+                value = next(iter(value.values()))
+        if isinstance(value, dict):
+            found |= {(*here, dict)} | shape(value, here)
+        else:
+            found.add((*here, str if value is None else type(value)))
+    return found
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_structure_is_that_of_workflows_saved_by_knime(name):
+    """docs/knime.md says which workflows to put in the folder."""
+    folder = Path(os.environ.get("GEDINET_KNIME_WORKFLOWS") or CACHE.with_name("knime-workflows"))
+    theirs = [SavedWorkflow(path) for path in folder.glob("*.knwf")]
+    if not theirs:
+        pytest.skip(f"needs .knwf files that KNIME saved, in {folder} or GEDINET_KNIME_WORKFLOWS")
+    ours = opened(name)
+    nodes = [node for one in theirs for node in one.nodes.values()]
+    python_nodes = [shape(node) for node in nodes if node["factory"] == FACTORY]
+    workflows = [shape(one.workflow) for one in theirs]
+
+    assert shape(ours.workflow) - set.union(*workflows) == set()
+    unneeded = {entry for entry in set.intersection(*workflows) if "editor" in entry[0]}
+    assert set.intersection(*workflows) - shape(ours.workflow) <= unneeded
+    for node in ours.nodes.values():
+        assert shape(node) - set.union(*map(shape, nodes)) == set()
+        lacking = set.intersection(*python_nodes) - shape(node)
+        assert {entry for entry in lacking if node["ports"] or entry[0] != "ports"} == set()
