@@ -99,7 +99,7 @@ def judged(ranked: dict[str, pd.DataFrame], diseases: dict[str, list[str]]) -> p
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--groups", type=Path, help="another file with DisGeNET's names")
-    arguments.add_argument("--permutations", type=int, default=100, help="for GSEA's NES")
+    arguments.add_argument("--permutations", type=int, default=50, help="for GSEA's NES")
     options = arguments.parse_args()
     groups = read_groups(options.groups or options.data / "data/groups" / BENCHMARK_GROUPS)
     known = set(groups.names)

@@ -125,30 +125,36 @@ class Sets:
         )
 
     def gene_scores(self, change: np.ndarray) -> np.ndarray:
-        """Each gene's change beyond that of genes in as many groups, standardised."""
+        """Each gene's change beyond that of genes in as many groups, in means of all genes."""
         change = change if self.probes is None else self.probes @ change
-        scores = np.minimum(change, CHANGE_CAP * change.mean(axis=0))
+        scores = change / (change.mean(axis=0) + _TINY)
+        uncapped = mean_squares(scores)
+        np.minimum(scores, CHANGE_CAP, out=scores)
+        # The cap limits a gene's share; it must not hide how far the largest changes stand out.
+        scores *= np.sqrt(uncapped / (mean_squares(scores) + _TINY))
+        scores -= scores.mean(axis=0)
         slope = np.einsum("g,gl->l", self.trend, scores) / len(scores)
         scores -= self.trend[:, None] * (slope / np.float32(self.trend.var() + TREND_RIDGE))
-        return standardised(scores)
+        return scores
 
     def evidence(self, scores: np.ndarray) -> np.ndarray:
-        return self.deviates(scores) * self.shrinkage
+        # A deviate alone stops growing once a group's genes stand clear of the rest, so a
+        # shuffle that half keeps the classes would match the study. The root of the spread
+        # goes on growing, and being the same for all groups it leaves their order alone.
+        return self.deviates(scores) * self.shrinkage * mean_squares(scores) ** 0.25
 
     def deviates(self, scores: np.ndarray) -> np.ndarray:
-        """Each group's weighted sum as a normal deviate among random sets of its size."""
+        """Each group's weighted sum of centred scores, as a normal deviate among random sets."""
+        spread = np.sqrt(mean_squares(scores)) + _TINY
         weighted = np.zeros((self.member.shape[1], scores.shape[1]), np.float32)
         weighted[self.genes] = self.weights[:, None] * scores
-        sums = self.member @ weighted / self.norms
-        skewness = np.einsum("gl,gl,gl->l", scores, scores, scores) / len(scores)
+        sums = self.member @ weighted / (self.norms * spread)
+        skewness = np.einsum("gl,gl,gl->l", scores, scores, scores) / len(scores) / spread**3
         skewness = np.clip(self.lumpiness * skewness, 0, MAX_SKEWNESS)
         # Wilson and Hilferty's 6 (root − 1) / skewness, in a form that holds at no skew too.
         root = np.cbrt(1 + skewness / 2 * np.maximum(sums, 0))
         return 3 * sums / (root * root + root + 1) + skewness / 6
 
 
-def standardised(scores: np.ndarray) -> np.ndarray:
-    """Give each column mean 0 and variance 1, in place."""
-    scores -= scores.mean(axis=0)
-    scores /= np.sqrt(np.einsum("gl,gl->l", scores, scores) / len(scores)) + _TINY
-    return scores
+def mean_squares(scores: np.ndarray) -> np.ndarray:
+    return np.einsum("gl,gl->l", scores, scores) / len(scores)

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import special
 
 from gedinet.gsm.contrast import Contrast
-from gedinet.gsm.evidence import Sets, changes, standardised
+from gedinet.gsm.evidence import Sets, changes, mean_squares
 
 AT_ONCE = 64
 # A group's mean under shuffles comes from this many pieces, which are held together.
@@ -96,14 +96,25 @@ def _reaching(values: np.ndarray, thresholds: np.ndarray) -> np.ndarray:
     return values.size - np.searchsorted(np.sort(values, axis=None), thresholds)
 
 
-def random_set_p_values(sets: Sets, scores: np.ndarray, usual: np.ndarray) -> np.ndarray:
-    """A floor for each group's p-value, given the genes' scores and their means under shuffles.
+class UsualScores:
+    """Gathers how each gene scores under shuffles, to tell when random sets would beat them."""
 
-    If the study's labels move genes further from their usual scores than shuffles do, any set
-    of genes beats its shuffles too often, and a group must also beat random sets. If not, 0.
-    """
-    unusual = scores - usual
-    # Scores have variance 1, so a shuffle's mean squared distance from the usual is the rest.
-    if unusual.var() <= 1 - usual.var():
-        return np.zeros(len(sets.norms))
-    return special.ndtr(-sets.deviates(standardised(unusual[:, None]))[:, 0].astype(float))
+    def __init__(self, genes: int) -> None:
+        self.sums, self.squares, self.count = np.zeros(genes), 0.0, 0
+
+    def add(self, scores: np.ndarray) -> None:
+        self.sums += scores.sum(axis=1)
+        self.squares += float(mean_squares(scores).sum())
+        self.count += scores.shape[1]
+
+    def random_set_p_values(self, sets: Sets, scores: np.ndarray) -> np.ndarray:
+        """A floor for each group's p-value, given the genes' scores in the study.
+
+        If the study's labels move genes further from their usual scores than shuffles do, any
+        set beats its shuffles too often, and a group must also beat random sets. If not, 0.
+        """
+        usual = self.sums / self.count
+        unusual = scores - usual
+        if unusual.var() <= self.squares / self.count - usual.var():
+            return np.zeros(len(sets.norms))
+        return special.ndtr(-sets.deviates(unusual[:, None])[:, 0].astype(float))

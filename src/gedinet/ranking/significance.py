@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import stats
 
 from gedinet.base.progress import Progress, silent
 from gedinet.data.normalisation import log_values
@@ -14,7 +15,7 @@ from gedinet.gsm.settings import Settings
 from gedinet.ranking.design_notes import design_alerts, design_notes
 from gedinet.ranking.labellings import Labellings
 from gedinet.ranking.leading import leading
-from gedinet.ranking.shuffles import AT_ONCE, Chance, Relabelled, random_set_p_values
+from gedinet.ranking.shuffles import AT_ONCE, Chance, Relabelled, UsualScores
 
 MIN_GENES = 5
 
@@ -97,18 +98,20 @@ def _test(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Evidence, p-values and q-values, given the genes' ``scores`` under the study's labels."""
     sets, total = relabelled.sets, min(labellings.count, shuffles + 1)
-    usual = np.zeros(len(scores))
+    usual = UsualScores(len(scores))
 
     def pieces() -> Iterator[np.ndarray]:
         for number, piece in enumerate(labellings.draw(shuffles, seed, AT_ONCE)):
             progress(number * AT_ONCE / total, "Shuffling labels")
             shuffled = relabelled.gene_scores(piece)
-            usual[:] += shuffled.sum(axis=1) / total
+            usual.add(shuffled)
             yield sets.evidence(shuffled)
 
     chance = Chance.of(pieces())
-    p_value = np.maximum(chance.own, random_set_p_values(sets, scores, usual))
-    return sets.evidence(scores[:, None])[:, 0], p_value, np.maximum(chance.q_values(), p_value)
+    floor = usual.random_set_p_values(sets, scores)
+    p_value = np.maximum(chance.own, floor)
+    q_value = np.max([chance.q_values(), stats.false_discovery_control(floor), p_value], axis=0)
+    return sets.evidence(scores[:, None])[:, 0], p_value, q_value
 
 
 def _gene_means(grouped: GroupedStudy, values: np.ndarray, usable: np.ndarray) -> np.ndarray:
