@@ -18,7 +18,7 @@ FREQUENCY_OFFSET = 5
 # Added to the variance of log frequency (1.4 in DisGeNET). With few groups, frequency only says
 # who is a member, and taking out its trend would take out the signal.
 TREND_RIDGE = 0.2
-# The most that one gene can count, in means of all genes.
+# The most that a gene can count above the mean change, in multiples of that mean.
 CHANGE_CAP = 25
 # A group of this many genes keeps 1/√2 of its score.
 SHRINKAGE_GENES = 20
@@ -125,23 +125,25 @@ class Sets:
         )
 
     def gene_scores(self, change: np.ndarray) -> np.ndarray:
-        """Each gene's change beyond that of genes in as many groups, in means of all genes."""
+        """Each gene's change beyond that of genes in as many groups.
+
+        A column's spread is the root of its changes' coefficient of variation. Were it always 1,
+        a group's score would stop growing once its genes stood clear of the rest, and a shuffle
+        that half kept the classes would match the study.
+        """
         change = change if self.probes is None else self.probes @ change
         scores = change / (change.mean(axis=0) + _TINY)
-        uncapped = mean_squares(scores)
+        scores -= scores.mean(axis=0)
+        variation = np.sqrt(mean_squares(scores))
         np.minimum(scores, CHANGE_CAP, out=scores)
-        # The cap limits a gene's share; it must not hide how far the largest changes stand out.
-        scores *= np.sqrt(uncapped / (mean_squares(scores) + _TINY))
         scores -= scores.mean(axis=0)
         slope = np.einsum("g,gl->l", self.trend, scores) / len(scores)
         scores -= self.trend[:, None] * (slope / np.float32(self.trend.var() + TREND_RIDGE))
+        scores *= np.sqrt(variation / (mean_squares(scores) + _TINY))
         return scores
 
     def evidence(self, scores: np.ndarray) -> np.ndarray:
-        # A deviate alone stops growing once a group's genes stand clear of the rest, so a
-        # shuffle that half keeps the classes would match the study. The root of the spread
-        # goes on growing, and being the same for all groups it leaves their order alone.
-        return self.deviates(scores) * self.shrinkage * mean_squares(scores) ** 0.25
+        return self.deviates(scores) * self.shrinkage * np.sqrt(mean_squares(scores))
 
     def deviates(self, scores: np.ndarray) -> np.ndarray:
         """Each group's weighted sum of centred scores, as a normal deviate among random sets."""
