@@ -14,7 +14,7 @@ from gedinet.data.study import Study
 
 FEATURES = 2000
 OUTLIER_RATIO, OUTLIER_DEVIATIONS = 1.5, 5.0
-DUPLICATE_RATIO = 0.25
+DUPLICATE_RATIO = 0.3
 
 _checked: WeakKeyDictionary[Study, Quality] = WeakKeyDictionary()
 
@@ -143,7 +143,7 @@ def _sentences(
         notes.append(f"Nearly identical, and known to be of one subject: {listed(replicates)}.")
     if outliers.any():
         notes.append(
-            f"Far from the rest of their class: {listed(study.samples[outliers])}. They were kept; "
-            "check their quality and labels."
+            f"Far from the rest of their class: {listed(study.samples[outliers], 20)}. They were "
+            "kept; check their quality and labels."
         )
     return tuple(alerts), tuple(notes)

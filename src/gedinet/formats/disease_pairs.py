@@ -30,9 +30,6 @@ class DiseasePairs:
     names: tuple[str, ...]
     source: Source
 
-    def keys(self) -> set[str]:
-        return {key for side in self.sides for _, keys in side for key in keys} - {""}
-
     def partners(self, disease: Collection[str]) -> set[str]:
         """The keys of all that is paired, in either order, with any key in ``disease``."""
         found: set[str] = set()

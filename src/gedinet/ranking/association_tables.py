@@ -32,7 +32,6 @@ _LINK = (
     Column("shared_genes", int, "Known genes shared with the studied disease, measured or not."),
     Column("jaccard", float, "Shared genes over the genes in either disease."),
 )
-_PUBMED = Column("pubmed", str, "A PubMed search for papers that name both diseases.")
 
 CANDIDATES = Table(
     "candidates",
@@ -48,7 +47,13 @@ CANDIDATES = Table(
             "Fisher's one-sided test of the shared genes, adjusted over all groups by "
             "Benjamini–Hochberg. Under 0.05 counts as already associated.",
         ),
-        _PUBMED,
+        Column(
+            "closeness_rank",
+            float,
+            "Its rank among all other groups by Jaccard index with the studied disease. The paper "
+            "calls only the first three known.",
+        ),
+        Column("pubmed", str, "A PubMed search for papers that name both diseases."),
     ),
 )
 

@@ -43,7 +43,7 @@ def studied_disease(groups: Groups, name: str, pairs: DiseasePairs | None = None
     names, ids = (pd.Index(map(disease_key, texts)) for texts in (groups.names, groups.ids))
     key = disease_key(name)
     own = ((names == key) | (ids == key)) & bool(key)
-    if not own.any() and (pairs is None or key not in pairs.keys()):
+    if not own.any() and (pairs is None or not key or not pairs.partners({key})):
         raise _unknown(name, [*groups.names, *(pairs.names if pairs else ())])
     name = groups.names[own][0] if own.any() else name.strip()
     paired, notes = np.zeros(len(groups), bool), []
@@ -64,6 +64,12 @@ def studied_disease(groups: Groups, name: str, pairs: DiseasePairs | None = None
             f"'{name}' has too few known genes ({size}) to show many associations, so a new "
             "candidate may well be known."
         )
+    if (by_genes | paired).mean() > 0.5:
+        notes.append(
+            f"{(by_genes | paired).mean():.0%} of all groups are already associated with '{name}', "
+            "as much-studied diseases share much-studied genes; the closeness rank says more."
+        )
+    links["closeness_rank"] = links["jaccard"].mask(own).rank(ascending=False)
     links["status"] = np.select([own, by_genes | paired], [STUDIED, ASSOCIATED], CANDIDATE)
     links["basis"] = _BASES[(by_genes + 2 * paired) * ~own]
     return StudiedDisease(name, links, tuple(notes))

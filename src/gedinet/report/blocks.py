@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -25,6 +27,7 @@ Blocks = list[Block | None]
 
 def sample_blocks(grouped: GroupedStudy) -> Blocks:
     study, checked = grouped.study, quality(grouped.study)
+    by_batch = sample_plots.batch_pca_plot(study, checked)
     clear = [
         *([] if checked.outliers.any() else ["No sample lies far from the rest of its class."]),
         *([] if checked.duplicates else ["No two samples are nearly identical."]),
@@ -33,9 +36,9 @@ def sample_blocks(grouped: GroupedStudy) -> Blocks:
     return [
         Remarks("", [*checked.alerts, *checked.notes, *clear], alert=bool(checked.alerts)),
         sample_plots.class_pca_plot(study, checked),
-        sample_plots.batch_pca_plot(study, checked),
+        by_batch,
         sample_plots.remoteness_plot(study, checked),
-        sample_plots.group_size_plot(grouped),
+        replace(sample_plots.group_size_plot(grouped), half=by_batch is not None),
     ]
 
 
@@ -44,21 +47,27 @@ def group_blocks(ranking: Ranking) -> Blocks:
 
 
 def gene_blocks(study: Study | None, ranking: Ranking) -> Blocks:
-    heat_maps: Blocks = []
+    # The genes of one group often tie, and the alphabet must not pick among them.
+    genes = ranking.genes.assign(weakness=-ranking.genes["log_fold_change"].abs())
+    genes = genes.sort_values(["rank", "weakness"])
+    leading, top = None, None
     if study is not None:
-        logs, _ = log_values(study)
-        heat_maps = [
-            ranking_plots.expression_plot(name, title, study, logs, genes)
-            for name, title, genes in (
-                (
-                    "leading-genes",
-                    "Expression of the first groups' leading genes",
-                    ranking_plots.leading_genes(ranking.groups),
-                ),
-                ("top-genes", "Expression of the top-ranked genes", ranking.genes["gene"].tolist()),
-            )
-        ]
-    steady = pattern_plots.named_heat_map(
+        draw = partial(ranking_plots.expression_plot, study, log_values(study)[0])
+        leaders = ranking_plots.leading_genes(ranking.groups)
+        leading = draw("leading-genes", "Expression of the first groups' leading genes", leaders)
+        top = draw("top-genes", "Expression of the top-ranked genes", genes["gene"].tolist())
+    tied = int((genes["rank"] == genes["rank"].min()).sum())
+    ties = f" {tied:,} genes tie for first and share their mean rank." if tied > 1 else ""
+    listing = Listing(
+        "Top-ranked genes",
+        "A gene that passes the filter takes the score of its best group, so neither rank nor "
+        f"aggregation score is a test of that gene.{ties} Tied genes are shown by size of change.",
+        genes,
+        {"gene": "Gene", "rank": "Rank", "log_fold_change": "Log fold change"}
+        | {"frequency": "Iterations scored", "rra_score": "Aggregation score"},
+        limit=10,
+    )
+    steady = pattern_plots.band_heat_map(
         "gene-heat-map",
         "Steadily high genes over the iterations",
         "Genes scored in five or more iterations, with an aggregation score under 0.05. A gene "
@@ -66,7 +75,7 @@ def gene_blocks(study: Study | None, ranking: Ranking) -> Blocks:
         ranking.gene_bands,
     )
     none = Remarks("", ["No gene ranked steadily high in five or more iterations."])
-    return [*heat_maps, steady or none]
+    return [leading, listing, top, steady or none]
 
 
 def performance_blocks(modeling: Modeling) -> Blocks:
@@ -101,7 +110,7 @@ def performance_blocks(modeling: Modeling) -> Blocks:
             [
                 f"Fitted on all samples, it uses {len(final.genes):,} genes of: "
                 f"{'; '.join(final.groups)}.",
-                "Its groups are those that classify best, which need not be those of most evidence.",
+                "These groups classify best; they need not be those with the most evidence.",
             ]
             if final.genes
             else [],
@@ -109,17 +118,19 @@ def performance_blocks(modeling: Modeling) -> Blocks:
     ]
 
 
-def pattern_blocks(patterns: Patterns) -> Blocks:
-    by_mean_band = patterns.cumulative["mean_band"].to_numpy().argsort(kind="stable")
+def pattern_blocks(patterns: Patterns, top: Sequence[str] = ()) -> Blocks:
+    """The groups in ``top`` are drawn by name; without it, those of the best mean band."""
+    best = patterns.cumulative.sort_values(["mean_band", "mean_score"], ascending=[True, False])
     return [
         pattern_plots.band_histogram(patterns.bands),
         pattern_plots.cluster_plot(patterns.clusters),
         pattern_plots.cluster_heat_map(patterns.bands, patterns.cumulative["cluster"].to_numpy()),
-        pattern_plots.named_heat_map(
-            "best-groups-heat-map",
-            "The best-scoring groups over the iterations",
-            "By mean band. Large groups tend to score well whatever they are about.",
-            patterns.bands.iloc[by_mean_band],
+        pattern_plots.band_heat_map(
+            "top-groups-heat-map",
+            f"The {'top' if top else 'best-scoring'} groups over the iterations",
+            "A steady row does not depend on which samples were drawn. Large groups tend to "
+            "score well whatever they are about.",
+            patterns.bands.loc[list(top or best["group"])[:20]],
         ),
         pattern_plots.pairs_plot(patterns.pairs, patterns.bands),
         Remarks(
@@ -153,10 +164,15 @@ def overlap_blocks(tables: Mapping[str, pd.DataFrame], disease: str = "") -> Blo
             Listing(
                 f"Are the top diseases known relatives of {disease}?",
                 "A new candidate is one that these files do not link to it. That is no evidence "
-                "of a link, nor that the literature lacks one: see its q-value, and search PubMed.",
+                "of a link, nor that the literature lacks one: see its q-value, and search PubMed. "
+                "Closeness rank 1 is the group with the highest Jaccard index of all.",
                 tables["candidates"],
                 {"group": "Disease", "status": "Status", "basis": "By", **shared}
-                | {"adjusted_p": "Adjusted p", "pubmed": "PubMed"},
+                | {
+                    "adjusted_p": "Adjusted p",
+                    "closeness_rank": "Closeness rank",
+                    "pubmed": "PubMed",
+                },
                 limit=100,
             )
         )

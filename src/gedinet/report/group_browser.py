@@ -1,4 +1,4 @@
-"""The data behind the searchable table of groups, packed small: ``templates/groups.js`` reads it."""
+"""The data behind the searchable table of groups, packed small for ``templates/groups.js``."""
 
 from __future__ import annotations
 

@@ -58,15 +58,17 @@ def render(template: str, **content: Any) -> str:
     return _environment().get_template(template).render(**content)
 
 
-def number(value: float) -> str:
-    """Two or three digits that matter, whatever the size."""
+def _number(column: str, value: float) -> str:
+    """The column's name tells a count, a p-value and a measure apart."""
     if math.isnan(value):
         return "–"
-    if abs(value) >= 100:
+    if column.endswith(("samples", "genes")):
         return f"{value:,.0f}"
-    if value == 0 or abs(value) >= 0.095:
-        return f"{value:.2f}"
-    return f"{value:.3f}" if abs(value) >= 0.001 else f"{value:.0e}".replace("e-0", "e-")
+    if column.endswith("rank"):
+        return f"{value:,.1f}".removesuffix(".0")
+    if column.endswith(("_value", "_p", "rra_score")) and value < 0.001:
+        return f"{value:.1e}".replace("e-0", "e-") if value else "< 1e-300"
+    return f"{value:z.3f}".replace("-", "−")
 
 
 def _cell(column: str, value: object) -> str:
@@ -75,8 +77,7 @@ def _cell(column: str, value: object) -> str:
     if isinstance(value, int):
         return f"{value:,}"
     if isinstance(value, float):
-        counted = column.endswith(("rank", "samples", "genes")) and not math.isnan(value)
-        return f"{value:,.1f}".removesuffix(".0") if counted else number(value)
+        return _number(column, value)
     items = str(value).split(";")
     if column.endswith("genes") and len(items) > 8:
         return f"{', '.join(items[:8])} and {len(items) - 8:,} more"

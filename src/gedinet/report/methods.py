@@ -17,7 +17,7 @@ _WORKS = {
     "gedinet": "Qumsiyeh E, Showe L, Yousef M (2022). GediNET for discovering gene associations "
     "across diseases using knowledge based machine learning approach. Scientific Reports. "
     "doi:10.1038/s41598-022-24421-0",
-    "patterns": "Qumsiyeh E, Unlu Yazıcı M, Yousef M (2023). GediNETPro: discovering patterns of "
+    "patterns": "Qumsiyeh E, Unlu Yazici M, Yousef M (2023). GediNETPro: discovering patterns of "
     "disease groups. Proceedings of BIOSTEC 2023, volume 3, 195–203. doi:10.5220/0011690800003414",
     "tmm": "Robinson MD, Oshlack A (2010). A scaling normalization method for differential "
     "expression analysis of RNA-seq data. Genome Biology 11:R25.",
@@ -65,11 +65,9 @@ class _Citations(list[str]):
 
 def methods(result: Result, version: str) -> Methods:
     cite = _Citations()
-    paragraphs = [
-        f"{_input(result, version, cite)} {_scoring(result, cite)} {_models(result.settings, cite)}",
-        f"{_ranking(result, cite)} {_associations(result, cite)}",
-    ]
-    return Methods(paragraphs, list(cite))
+    first = _input(result, version, cite), _scoring(result, cite), _models(result.settings, cite)
+    second = _ranking(result, cite), _associations(result, cite)
+    return Methods([" ".join(first), " ".join(second)], list(cite))
 
 
 def _input(result: Result, version: str, cite: _Citations) -> str:
@@ -156,11 +154,12 @@ def _ranking(result: Result, cite: _Citations) -> str:
     settings, clusters = result.settings, len(result.patterns.clusters)
     order = "evidence" if settings.order_by == "evidence" else "the aggregation score"
     return (
-        "The evidence for a group was a weighted sum of its genes' standardised absolute "
-        "differences between the classes, with less weight for genes that are in many groups. "
-        f"For groups of five or more measured genes, p-values and q-values came from up to "
-        f"{settings.shuffles:,} permutations of the class labels that respected the study's "
-        "design, and q < 0.05 was called a finding. Ranks of groups and genes were aggregated over "
+        "The evidence for a group was a weighted, standardised sum of its genes' changes between "
+        "the classes, with less weight for genes that are in many groups. For groups of five or "
+        f"more measured genes, p-values and q-values came from up to {settings.shuffles:,} "
+        "permutations of the class labels that respected the study's design; a p-value was never "
+        "less than that against random gene sets, and q < 0.05 was called a finding. Ranks of "
+        "groups and genes were aggregated over "
         f"the splits by robust rank aggregation {cite('rra')}, whose score was not read as a "
         f"p-value, and groups were ordered by {order}. Scores were binned into 11 bands and "
         f"the groups' band profiles were clustered by k-means (k = {clusters}"

@@ -47,6 +47,13 @@ def report_html(result: Result) -> str:
 def sections(result: Result) -> list[Section]:
     grouped, ranking, related = result.scored.grouped, result.ranking, result.associations
     enrichment = related.tables.get("enrichment")
+    found = int(ranking.groups["finding"].head(len(related.top)).sum())
+    standing = (
+        f"Findings among them: {found}."
+        if found
+        else "None of them is a finding, so what follows describes leads. Any set of diseases "
+        "shares genes and is enriched in some pathways."
+    )
     order = {
         "evidence": "Groups are ordered by evidence: how much more their genes change than "
         "comparable genes do.",
@@ -60,7 +67,7 @@ def sections(result: Result) -> list[Section]:
             f"{order[result.settings.order_by]} A group is a finding only when its q-value is "
             "under 0.05. That means the study shares changed genes with the disease, not that "
             "the patients have it.",
-            [*blocks.group_blocks(ranking), *_phenotype(result)],
+            blocks.group_blocks(ranking),
         ),
         Section(
             "Performance",
@@ -73,11 +80,17 @@ def sections(result: Result) -> list[Section]:
         Section(
             "Overlap",
             "Overlap" if enrichment is None else "Overlap and pathways",
-            f"The first {len(related.top)} rows of the table of groups, findings or not.",
+            f"The top groups are the first {len(related.top)} rows of the table. {standing}",
             blocks.overlap_blocks(related.tables, related.disease)
+            + _phenotype(result)
             + ([] if enrichment is None else blocks.enrichment_blocks(enrichment)),
         ),
-        Section("Patterns", "Rank patterns", summary.BANDS, blocks.pattern_blocks(result.patterns)),
+        Section(
+            "Patterns",
+            "Rank patterns",
+            summary.BANDS,
+            blocks.pattern_blocks(result.patterns, related.top),
+        ),
         Section("Samples", "Samples and groups", "", blocks.sample_blocks(grouped)),
         Section(
             "Input",
@@ -91,14 +104,13 @@ def sections(result: Result) -> list[Section]:
 def _phenotype(result: Result) -> blocks.Blocks:
     if result.phenotype is None:
         return []
-    table = result.phenotype.table
-    headings = {name: name.replace("_", " ").capitalize() for name in table.columns}
     return [
         Listing(
-            "Do the top diseases resemble the studied one?",
+            "Are the top diseases also alike in phenotype?",
             " ".join(result.phenotype.notes),
-            table,
-            headings,
+            result.phenotype.table,
+            {"group": "Disease", "likeness": "Likeness (chance is 0.5)", "p_value": "p-value"}
+            | {"nearest": "Most like"},
         )
     ]
 

@@ -9,7 +9,7 @@ from gedinet.gsm.bands import ABSENT
 from gedinet.report import style
 from gedinet.report.style import Plot, axis, colour_bar, figure, named_rows, plain
 
-SHOWN_ROWS, CLUSTER_ROWS, SHOWN_PAIRS, SHOWN_ITERATIONS = 30, 150, 4, 200
+NAMED_ROWS, CLUSTER_ROWS, SHOWN_PAIRS, SHOWN_ITERATIONS = 40, 150, 4, 200
 
 # ColorBrewer's YlGnBu, which darkens steadily and so reads without colour; grey for no score.
 _COLOURS = (
@@ -18,14 +18,13 @@ _COLOURS = (
     "#e4e4e4",
 )
 _BANDS = list(range(1, ABSENT + 1))
+_MARGIN = {"t": 60, "b": 56}
 _COLOUR_AXIS = {
-    "colorscale": [[(k + end) / ABSENT, c] for k, c in enumerate(_COLOURS[::-1]) for end in (0, 1)],
-    "reversescale": True,
+    "colorscale": [[(k + end) / ABSENT, c] for k, c in enumerate(_COLOURS) for end in (0, 1)],
     "cmin": 0.5,
     "cmax": ABSENT + 0.5,
-    "colorbar": colour_bar(
-        "Band", tickvals=_BANDS, ticktext=["1 best", *map(str, _BANDS[1:-1]), "no score"]
-    ),
+    "colorbar": colour_bar("Band (1 is best; grey has no score)", tickvals=_BANDS, tickangle=0)
+    | {"orientation": "h", "len": 560, "x": 1, "xanchor": "right", "yanchor": "bottom", "xpad": 0},
 }
 
 
@@ -86,8 +85,7 @@ def cluster_heat_map(bands: pd.DataFrame, cluster_of_row: np.ndarray) -> Plot:
     edges = 1 - np.append(0, heights.cumsum()) / heights.sum()
     traces, axes, labels = [], {}, []
     for k, (cluster, size) in enumerate(zip(clusters, sizes, strict=True)):
-        spaced = np.linspace(0, size - 1, min(size, CLUSTER_ROWS)).round().astype(int)
-        rows = bands.iloc[np.flatnonzero(cluster_of_row == cluster)[spaced]]
+        rows = _evenly_spaced(bands[cluster_of_row == cluster], CLUSTER_ROWS)
         suffix = str(k + 1) if k else ""
         traces.append(_heat_map(rows) | {"yaxis": f"y{suffix}"})
         domain = [max(edges[k + 1], 0), edges[k] - 4 / heights.sum()]
@@ -111,32 +109,41 @@ def cluster_heat_map(bands: pd.DataFrame, cluster_of_row: np.ndarray) -> Plot:
         f"stripe is a split that was easy or hard for every group.{thinned}{_cut_note(bands)}",
         figure(
             traces,
-            int(heights.sum()) + 90,
+            int(heights.sum()) + 130,
             xaxis=_iteration_axis(bands) | {"anchor": "free", "position": 0},
             coloraxis=_COLOUR_AXIS,
             annotations=labels,
-            margin={"l": 100},
+            margin=_MARGIN | {"l": 100},
             **axes,
         ),
     )
 
 
-def named_heat_map(name: str, title: str, caption: str, bands: pd.DataFrame) -> Plot | None:
-    """The first rows of items × iterations, with their names."""
+def band_heat_map(name: str, title: str, caption: str, bands: pd.DataFrame) -> Plot | None:
+    """Items × iterations; the rows are named when they are few enough."""
     if bands.empty:
         return None
-    rows = bands.head(SHOWN_ROWS)
-    names = named_rows(rows.index, 50) | {"type": "category", "tickfont": {"size": 11}}
-    count = f"The first {len(rows)} of {len(bands):,}. " if len(rows) < len(bands) else ""
+    rows = _evenly_spaced(bands, 2 * CLUSTER_ROWS)
+    if len(rows) <= NAMED_ROWS:
+        names = named_rows(rows.index, 50) | {"tickfont": {"size": 11}}
+        trace, height = _heat_map(rows) | {"ygap": 1}, 120 + 18 * len(rows)
+    else:
+        names = axis(f"{len(bands):,} in all, best first", autorange="reversed")
+        names |= {"showticklabels": False, "ticks": "", "showgrid": False}
+        trace, height = _heat_map(rows), 430
+        caption += " Point at a row for its name."
+    if len(rows) < len(bands):
+        caption += f" {len(rows)} rows are drawn, evenly spaced."
     return Plot(
         name,
         title,
-        count + caption + _cut_note(bands),
+        caption + _cut_note(bands),
         figure(
-            [_heat_map(rows) | {"ygap": 1}],
-            max(90 + 15 * len(rows), 290),
+            [trace],
+            height,
             xaxis=_iteration_axis(bands),
-            yaxis=names,
+            yaxis=names | {"type": "category"},
+            margin=_MARGIN,
             coloraxis=_COLOUR_AXIS,
         ),
     )
@@ -156,6 +163,7 @@ def pairs_plot(pairs: pd.DataFrame, bands: pd.DataFrame) -> Plot | None:
         )
         verb = "Rise together" if pair.pattern == "together" else "Alternate"
         text = f"<b>{verb}</b>, r = {pair.correlation:.2f}".replace("-", "−")
+        text += f", filtered genes in common: {pair.shared_genes:,}"
         labels.append(_margin_label(text, 3.2 * k - 1, xanchor="left", xshift=0, align="left"))
         places += traces[-1]["y"]
         names += [pair.group_a, pair.group_b]
@@ -165,16 +173,21 @@ def pairs_plot(pairs: pd.DataFrame, bands: pd.DataFrame) -> Plot | None:
         "Groups that rise together, or alternate",
         "The strongest pairs of each kind, by the correlation r of their bands. It tells how two "
         "groups respond to the choice of training samples, not that one disease affects the "
-        f"other.{_cut_note(bands)}",
+        f"other; a pair that rests on one or two iterations means little.{_cut_note(bands)}",
         figure(
             traces,
-            max(90 + 52 * len(shown), 290),
+            130 + 52 * len(shown),
             xaxis=_iteration_axis(bands),
             yaxis=rows_axis,
+            margin=_MARGIN,
             coloraxis=_COLOUR_AXIS,
             annotations=labels,
         ),
     )
+
+
+def _evenly_spaced(rows: pd.DataFrame, limit: int) -> pd.DataFrame:
+    return rows.iloc[np.linspace(0, len(rows) - 1, min(len(rows), limit)).round().astype(int)]
 
 
 def _heat_map(rows: pd.DataFrame) -> dict[str, Any]:
@@ -189,7 +202,14 @@ def _heat_map(rows: pd.DataFrame) -> dict[str, Any]:
 
 
 def _iteration_axis(bands: pd.DataFrame) -> dict[str, Any]:
-    return axis("Iteration", showgrid=False, **({"dtick": 1} if bands.shape[1] < 16 else {}))
+    ticks = {"dtick": 1} if bands.shape[1] < 16 else {}
+    # Plotly puts the title among the ticks when there is also a horizontal colour bar.
+    return {
+        "title": {"text": "Iteration", "standoff": 30},
+        "automargin": False,
+        "showgrid": False,
+        **ticks,
+    }
 
 
 def _cut_note(bands: pd.DataFrame) -> str:

@@ -11,8 +11,10 @@ from gedinet.ranking.comparison import unrepeated
 from gedinet.report import style
 from gedinet.report.style import Plot, axis, colour_bar, figure, named_rows, plain
 
-SHOWN_GROUPS, SHOWN_GENES, SHOWN_SAMPLES = 15, 40, 1000
+SHOWN_GROUPS, SHOWN_GENES, SHOWN_SAMPLES = 15, 30, 1000
+NAMED_SAMPLES = 50
 _POINTS = 3000
+_CATEGORIES = {"type": "category", "dtick": 1, "tickfont": {"size": 11}, "showgrid": False}
 _KINDS = (
     (False, "Could be chance", style.FAINT, "circle"),
     (True, "Finding (q &lt; 0.05)", style.BLUE, "diamond"),
@@ -93,7 +95,7 @@ def chance_plot(groups: pd.DataFrame) -> Plot | None:
             traces,
             430,
             xaxis=axis("Evidence"),
-            yaxis=axis("−log<sub>10</sub> p-value", rangemode="tozero"),
+            yaxis=axis("−log<sub>10</sub> p-value"),
             showlegend=True,
         ),
         half=True,
@@ -107,54 +109,48 @@ def leading_genes(groups: pd.DataFrame) -> list[str]:
 
 
 def expression_plot(
-    name: str, title: str, study: Study, logs: np.ndarray, genes: Sequence[str]
+    study: Study, logs: np.ndarray, name: str, title: str, genes: Sequence[str]
 ) -> Plot | None:
-    """``logs`` is the study's features × samples. Of a gene's probes, the most changed is drawn."""
-    rows = np.flatnonzero(pd.Index(study.genes).isin(genes[:SHOWN_GENES]))
-    if not len(rows):
+    """``logs`` is the study's features × samples. Each class has a panel."""
+    if not genes:
         return None
-    values = logs[rows]
-    change = values[:, study.positive].mean(axis=1) - values[:, ~study.positive].mean(axis=1)
-    strongest = pd.Series(np.abs(change)).groupby(study.genes[rows]).idxmax().to_numpy()
-    order = strongest[np.argsort(-change[strongest], kind="stable")]
-    values, names = values[order], study.genes[rows[order]]
-    values = values - values.mean(axis=1, keepdims=True)
-    values /= np.maximum(values.std(axis=1, keepdims=True), 1e-9)
-
-    step = -(-len(study.samples) // SHOWN_SAMPLES)
-    sides = [np.flatnonzero(study.positive == side)[::step] for side in (False, True)]
-    cut = min(max(len(sides[0]) / sum(map(len, sides)), 0.1), 0.9)
-    traces, axes = [], {}
-    for k, (samples, label, domain) in enumerate(
-        zip(
-            sides,
-            (study.negative_name, study.positive_name),
-            ([0, cut - 0.005], [cut + 0.005, 1]),
-            strict=True,
-        )
-    ):
+    values, names = _standardised(study, logs, genes[:SHOWN_GENES])
+    step, named = -(-len(study.samples) // SHOWN_SAMPLES), len(study.samples) <= NAMED_SAMPLES
+    cut = float(np.clip(1 - study.positive.mean(), 0.1, 0.9))
+    panels = (
+        (False, study.negative_name, "", [0, cut - 0.005]),
+        (True, study.positive_name, "2", [cut + 0.005, 1]),
+    )
+    traces, axes, headings = [], {}, []
+    for side, label, suffix, domain in panels:
+        samples = np.flatnonzero(study.positive == side)
         traces.append(
             {
                 "type": "heatmap",
-                "z": values[:, samples].round(2).tolist(),
-                "x": [plain(sample) for sample in study.samples[samples]],
+                "z": values[:, samples[::step]].round(2).tolist(),
+                "x": [plain(sample) for sample in study.samples[samples[::step]]],
                 "y": [plain(gene) for gene in names],
-                "xaxis": ("x", "x2")[k],
+                "xaxis": f"x{suffix}",
                 "coloraxis": "coloraxis",
                 "hovertemplate": "%{y} in %{x}: %{z}<extra></extra>",
             }
         )
-        axes[("xaxis", "xaxis2")[k]] = axis(
-            f"<b>{plain(label, 30)}</b> (n = {(study.positive == k).sum():,})",
-            domain=domain,
-            side="top",
-            type="category",
-            showticklabels=False,
-            ticks="",
-            showline=False,
-            showgrid=False,
-        )
+        axes[f"xaxis{suffix}"] = _CATEGORIES | {
+            "domain": domain,
+            "visible": named,
+            "tickangle": -90,
+        }
+        text = f"<b>{plain(label, 30)}</b> (n = {len(samples):,})"
+        place = {
+            "xref": "paper",
+            "x": sum(domain) / 2,
+            "xanchor": "center",
+            "yref": "paper",
+            "y": 1,
+        }
+        headings.append({"text": text, "showarrow": False, "yanchor": "bottom", **place})
     thinned = f" One sample in {step} is drawn." if step > 1 else ""
+    colours = {"colorscale": style.DIVERGING, "cmin": -2.5, "cmax": 2.5}
     return Plot(
         name,
         title,
@@ -163,22 +159,26 @@ def expression_plot(
         f"appears even in noise: it illustrates, and proves nothing.{thinned}",
         figure(
             traces,
-            max(90 + 14 * len(names), 280),
-            yaxis={
-                "type": "category",
-                "autorange": "reversed",
-                "dtick": 1,
-                "tickfont": {"size": 11},
-            },
-            coloraxis={
-                "colorscale": style.DIVERGING,
-                "cmin": -2.5,
-                "cmax": 2.5,
-                "colorbar": colour_bar("Standard deviations"),
-            },
+            max(60 + 60 * named + 14 * len(names), 280),
+            yaxis=_CATEGORIES | {"autorange": "reversed"},
+            coloraxis=colours | {"colorbar": colour_bar("Standard deviations")},
+            annotations=headings,
             **axes,
         ),
     )
+
+
+def _standardised(
+    study: Study, logs: np.ndarray, genes: Sequence[str]
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each gene's most changed probe, from the most raised to the most lowered, and its name."""
+    rows = np.flatnonzero(pd.Index(study.genes).isin(genes))
+    values = logs[rows]
+    change = values[:, study.positive].mean(axis=1) - values[:, ~study.positive].mean(axis=1)
+    strongest = pd.Series(np.abs(change)).groupby(study.genes[rows]).idxmax().to_numpy()
+    order = strongest[np.argsort(-change[strongest], kind="stable")]
+    values = values[order] - values[order].mean(axis=1, keepdims=True)
+    return values / np.maximum(values.std(axis=1, keepdims=True), 1e-9), study.genes[rows[order]]
 
 
 def _hover_texts(rows: pd.DataFrame) -> list[str]:

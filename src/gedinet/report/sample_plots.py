@@ -12,7 +12,7 @@ from gedinet.report import style
 from gedinet.report.style import Plot, axis, figure, plain, reference_line
 
 _CLASS_COLOURS = (style.NEGATIVE, style.POSITIVE)
-_NAMED_BATCHES, _NAMED_OUTLIERS = 7, 6
+_NAMED_BATCHES = 7
 _SIZE_EDGES = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
 
 
@@ -23,7 +23,7 @@ def class_pca_plot(study: Study, checked: Quality) -> Plot:
         "Principal components, by class",
         f"From the {checked.features:,} most variable features, chosen without the labels. A "
         "sample deep inside the other class may be mislabelled.",
-        _pca_figure(traces, study, checked),
+        _pca_figure(traces, checked),
         half=True,
     )
 
@@ -43,25 +43,25 @@ def batch_pca_plot(study: Study, checked: Quality) -> Plot | None:
         "Principal components, by batch",
         "The same points. If batches lie apart as the classes do, a model may be learning the "
         "batch.",
-        _pca_figure(traces, study, checked),
+        _pca_figure(traces, checked),
         half=True,
     )
 
 
 def remoteness_plot(study: Study, checked: Quality) -> Plot:
     places = np.column_stack([np.arange(1, len(study.samples) + 1), checked.remoteness])
+    points = _points(study, places, study.positive, _classes(study), _CLASS_COLOURS)
     return Plot(
         "sample-distances",
         "Each sample's distance from its class",
-        "Its median distance to the others of its class, where 1 is typical. Outliers are named; "
-        "none is removed.",
+        "Its median distance to the others of its class, where 1 is typical. Point at a sample "
+        "for its name. None is removed.",
         figure(
-            _points(study, places, study.positive, _classes(study), _CLASS_COLOURS),
+            [*points, _outlier_rings(checked, places)],
             400,
             xaxis=axis("Sample, in the order read", showgrid=False),
             yaxis=axis("Relative distance", range=[0, max(2, 1.15 * checked.remoteness.max())]),
             shapes=[reference_line(0, 1, 1, 1, xref="paper")],
-            annotations=_outlier_names(study, checked, places),
         ),
         half=True,
     )
@@ -91,7 +91,6 @@ def group_size_plot(grouped: GroupedStudy) -> Plot:
         figure(
             traces, 400, xaxis=axis("Genes in the group", type="category"), yaxis=axis("Groups")
         ),
-        half=True,
     )
 
 
@@ -126,26 +125,21 @@ def _points(
     ]
 
 
-def _pca_figure(traces: list[dict[str, Any]], study: Study, checked: Quality) -> style.Figure:
+def _pca_figure(traces: list[dict[str, Any]], checked: Quality) -> style.Figure:
     return figure(
-        traces,
+        [*traces, _outlier_rings(checked, checked.components)],
         400,
         xaxis=axis(f"Component 1 ({checked.explained[0]:.0%} of the variance)"),
         yaxis=axis(f"Component 2 ({checked.explained[1]:.0%})"),
-        annotations=_outlier_names(study, checked, checked.components),
     )
 
 
-def _outlier_names(study: Study, checked: Quality, places: np.ndarray) -> list[dict[str, Any]]:
-    farthest = np.argsort(-checked.remoteness, kind="stable")
-    return [
-        {
-            "text": plain(study.samples[sample], 20),
-            "x": places[sample, 0],
-            "y": places[sample, 1],
-            "yshift": 12,
-            "showarrow": False,
-            "font": {"size": 10},
-        }
-        for sample in farthest[checked.outliers[farthest]][:_NAMED_OUTLIERS]
-    ]
+def _outlier_rings(checked: Quality, places: np.ndarray) -> dict[str, Any]:
+    return {
+        "name": "Outlier",
+        "x": places[checked.outliers, 0].round(3).tolist(),
+        "y": places[checked.outliers, 1].round(3).tolist(),
+        "mode": "markers",
+        "marker": {"symbol": "circle-open", "size": 15, "color": style.INK},
+        "hoverinfo": "skip",
+    }

@@ -63,7 +63,11 @@ class Plot:
         import plotly.graph_objects as go
 
         title = {"text": plain(self.title), "x": 0.01, "y": 1, "yanchor": "top", "pad": {"t": 12}}
-        return go.Figure(self.figure).update_layout(title=title, margin_t=80)
+        made = go.Figure(self.figure)
+        height = (made.layout.height or 400) + 50
+        return made.update_layout(
+            title=title, height=height, margin_t=(made.layout.margin.t or 30) + 50
+        )
 
 
 def figure(traces: list[dict[str, Any]], height: int = 360, **layout: Any) -> Figure:

@@ -70,7 +70,7 @@ def standing_out(groups: pd.DataFrame) -> Answer:
     if findings.empty:
         sentences = [
             f"No disease stands out: none of the {tested:,} tested groups changes more than "
-            f"shuffled labels can explain (the smallest q-value is {groups['q_value'].min():.2f}).",
+            f"shuffled labels can explain (the smallest q-value is {groups['q_value'].min():.2g}).",
             f"First in the table, as leads and not as findings: {_named(first)}.",
         ]
         return Answer(question, "None beyond chance", sentences)
@@ -82,7 +82,7 @@ def standing_out(groups: pd.DataFrame) -> Answer:
     if repeated := count - len(distinct):
         verb = "has" if repeated == 1 else "have"
         sentences.append(f"{repeated:,} of them {verb} nearly the genes of a better one.")
-    if len(unproven := first[~first["finding"] & (first.index < named.index[-1])]):
+    if len(unproven := first[~first["finding"] & (first["rank"] < named["rank"].max())]):
         sentences.append(f"Also high in the table, but within chance: {_named(unproven)}.")
     more = f" and {count - 1:,} more" if count > 1 else ""
     return Answer(question, f"{_short(named['group'].iloc[0])}{more}", sentences)
@@ -94,13 +94,16 @@ def separation(modeling: Modeling) -> Answer:
     auc, low, high = ours["auc"], *auc_interval(modeling)
     spread = f" (95% interval {low:.2f} to {high:.2f})" if high - low >= 0.005 else ""
     measured = (
-        f"On held-out samples, models of about {ours['genes']:,.0f} genes reach an AUC of "
-        f"{auc:.2f}{spread} and an accuracy of {ours['accuracy']:.0%}; guessing gives an AUC of 0.5."
+        f"On held-out samples, models of about {ours['genes']:,.0f} genes reach an accuracy of "
+        f"{ours['accuracy']:.0%} and an AUC of {auc:.2f}{spread}, where 0.5 is guessing."
     )
     if np.isnan(low):
         verdict, meaning = "Too few splits to say", "One split says little; run more iterations."
     elif low <= 0.5:
-        verdict, meaning = "Not reliably", "The classes cannot be told apart reliably."
+        verdict, meaning = (
+            "Not reliably",
+            "The disease groups cannot tell the classes apart reliably.",
+        )
     else:
         verdict = next(word for floor, word in _GRADES if round(auc, 2) >= floor)
         meaning = f"The classes can be told apart {verdict.lower()}."
@@ -125,7 +128,7 @@ def added_value(modeling: Modeling) -> Answer:
     if others.empty:
         return Answer(question, "Not tested", ["The baselines were turned off."])
     figures = " and ".join(f"{auc:.2f} for {_BASELINES[m]}" for m, auc in others["auc"].items())
-    measured = f"Its AUC of {chosen['auc'][DISEASE_GROUPS]:.2f} compares with {figures}."
+    measured = f"The AUC is {chosen['auc'][DISEASE_GROUPS]:.2f}, against {figures}."
     beaten = [_BASELINES[method] for method in others.index[others["gain_low"] > 0]]
     better = [_BASELINES[method] for method in others.index[others["gain_high"] < 0]]
     if others["gain_low"].isna().any():
@@ -149,9 +152,11 @@ def _chosen(modeling: Modeling) -> pd.DataFrame:
 
 
 def _named(rows: pd.DataFrame) -> str:
-    """Semicolons between names, which often hold commas."""
-    pairs = zip(rows["group"], rows["rank"], strict=True)
-    return "; ".join(f"{_short(name, 100)} (rank {rank:g})" for name, rank in pairs)
+    """Semicolons part the names, which often hold commas; a name far down gets its rank."""
+    return "; ".join(
+        _short(name, 100) + f" (rank {rank:,.0f})" * (rank > 2 * NAMED)
+        for name, rank in zip(rows["group"], rows["rank"], strict=True)
+    )
 
 
 def _short(name: str, width: int = 60) -> str:

@@ -17,8 +17,8 @@
   const whole = (value) => value.toLocaleString("en");
   const fixed = (value) => (value === null ? "–" : value.toFixed(2));
   const small = (value) => {
-    if (value === null || value >= 0.095) return fixed(value);
-    return value >= 0.001 ? value.toFixed(3) : value.toExponential(0);
+    if (value === null) return "–";
+    return value >= 0.001 ? value.toFixed(3) : value.toExponential(1);
   };
 
   const { columns, genes, changes } = await unpack("groups-table").json();
@@ -67,8 +67,8 @@
     );
     const legend = [
       row.id && `${row.id}.`,
-      `Rank aggregation score ${small(row.rra_score)}. Leading genes are bold. Genes that passed`,
-      "the filter have an arrow: ↑ higher and ↓ lower in the positive class.",
+      `Rank aggregation score ${small(row.rra_score)} (not a p-value). Leading genes are bold.`,
+      "Genes that passed the filter have an arrow: ↑ higher and ↓ lower in the positive class.",
       sorted.some(({ predicted }) => predicted) ? "A dashed gene was predicted by a network." : "",
     ];
     const caption = element("p", "caption", legend.join(" "));

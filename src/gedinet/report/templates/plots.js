@@ -10,7 +10,8 @@
     const { data, layout } = JSON.parse(figure.querySelector("script").textContent);
     // Reserve the room first, so that the page does not jump as plots appear.
     area.style.height = `${layout.height ?? 400}px`;
-    figure.querySelector(".save").addEventListener("click", () =>
+    const save = figure.querySelector(".save");
+    save.addEventListener("click", () =>
       Plotly.downloadImage(area, {
         format: "svg",
         filename: figure.dataset.name,
@@ -18,12 +19,13 @@
         height: area.clientHeight,
       }),
     );
-    return { area, data, layout };
+    return { area, save, data, layout };
   });
-  for (const { area, data, layout } of plots) {
+  for (const { area, save, data, layout } of plots) {
     // Let the browser answer the reader between plots.
     await new Promise((resume) => setTimeout(resume));
     await Plotly.newPlot(area, data, layout, config);
+    save.disabled = false;
   }
   document.body.dataset.drawn = "true";
 })();

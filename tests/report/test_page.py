@@ -1,0 +1,111 @@
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from gedinet.data.groups import Groups
+from gedinet.formats.output import write_csv
+from gedinet.ranking.comparison import compare
+from gedinet.report import views
+from gedinet.report.comparison_page import comparison_html
+from gedinet.report.figures import figures
+from gedinet.report.group_browser import browser_data
+from gedinet.report.methods import methods
+from gedinet.report.page import report_html
+from gedinet.report.pattern_plots import cluster_heat_map, pairs_plot
+from gedinet.report.performance_plots import roc_curves
+from gedinet.report.summary import answer
+from tests.gene_sets import groups_of
+from tests.simulated import simulated_study
+
+
+def words(html):
+    return re.sub(r"<(script|style)\b.*?</\1>", "", html, flags=re.DOTALL)
+
+
+def test_every_plot_is_a_valid_plotly_figure(hostile):
+    made = figures(hostile)
+    assert made.keys() >= {
+        *("first-groups", "performance", "roc", "top-genes", "gene-heat-map", "overlap-network"),
+        *("enrichment", "band-histogram", "group-heat-map", "pca-by-class", "pca-by-batch"),
+    }
+    assert sum(made["band-histogram"].data[0].y) == hostile.scored.scores.size
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({"iterations": 1}, "One split says little"),
+        ({"score": "t_statistic", "baselines": False, "learner": "svm"}, "were turned off"),
+        ({"preset": "workflow", "top_groups": 2, "gene_budget": 3}, "at most 3 genes"),
+        ({"groups": groups_of({"Lone": [0, 1]})}, "None could be tested"),
+        ({"study": simulated_study(4, 4, shift=0), "filter_p": 1e-12}, "no gene of any group"),
+    ],
+)
+def test_unusual_runs_get_a_report_in_words(quick_run, settings, expected):
+    result = quick_run(**{"iterations": 3} | settings)
+    text = words(report_html(result)) + " ".join(answer(result))
+    assert expected in text and not re.search(r"\bnan\b", text)
+    assert "roc" in figures(result)
+    assert "Ranked groups" in views.aggregator_view(None, result.ranking)
+
+
+def test_the_same_result_gives_the_same_page(result, quick_run):
+    assert report_html(result) == report_html(quick_run(jobs=2))
+
+
+def test_the_roc_curve_has_the_reported_area(quick_run):
+    result = quick_run(simulated_study(30, 30, shift=0.9))
+    curves, aucs = roc_curves(result.modeling.predictions, "pos")
+    reported = result.baselines["auc"][0]
+    assert 0.5 < reported < 0.95
+    assert aucs.mean() == pytest.approx(reported)
+    assert curves.mean() == pytest.approx(reported, abs=0.01)
+
+
+def test_the_methods_follow_the_settings_and_cite_only_what_was_used(result, hostile):
+    changed = replace(result.settings, seed=7, score="accuracy=3,auc=1", baselines=False)
+    plain, full = methods(replace(result, settings=changed), "1.0"), methods(hostile, "1.0")
+    text = " ".join(plain.paragraphs)
+    assert "seed 7" in text and "accuracy 0.75, AUC 0.25" in text and "split 8 times" in text
+    assert "baselines" not in text and "Fisher" not in text
+    assert "pathways.gmt by Fisher's" in full.paragraphs[1]
+    for one in (plain, full):
+        cited = dict.fromkeys(map(int, re.findall(r"\[(\d+)\]", " ".join(one.paragraphs))))
+        assert list(cited) == list(range(1, len(one.references) + 1))
+
+
+def test_a_pair_is_drawn_with_its_own_bands():
+    bands = pd.DataFrame([[1, 5, 1], [3, 3, 3], [5, 1, 5]], ["A", "B", "C"])
+    pairs = pd.DataFrame({"group_a": ["A"], "group_b": "C", "pattern": "alternating"})
+    drawn = pairs_plot(pairs.assign(correlation=-1.0, shared_genes=0), bands).to_plotly()
+    assert [list(row) for row in drawn.data[0].z] == [[1, 5, 1], [5, 1, 5]]
+    assert drawn.layout.yaxis.ticktext == ("A", "C")
+
+
+def test_the_heat_map_stays_small_and_keeps_a_cluster_of_one():
+    bands = pd.DataFrame(np.ones((5000, 1000), np.int8))
+    plot = cluster_heat_map(bands, np.arange(5000) > 0)
+    assert [np.shape(trace.z) for trace in plot.to_plotly().data] == [(1, 200), (150, 200)]
+    assert "evenly spaced" in plot.caption and "first 200 iterations" in plot.caption
+
+
+def test_a_member_of_a_group_takes_under_four_bytes(result):
+    rng = np.random.default_rng(0)
+    pairs = {"group": rng.choice(result.groups["group"], 6000), "gene": rng.integers(0, 9000, 6000)}
+    groups = Groups.from_pairs(pd.DataFrame(pairs).astype(str))
+    assert len(browser_data(groups, result.ranking)["members"]) < 4 * len(groups.members)
+
+
+def test_no_cell_of_any_table_is_a_formula(hostile, tmp_path):
+    tables = hostile.associations.tables | compare({"=a": hostile.tables, "=b": hostile.tables})
+    for name, table in tables.items():
+        write_csv(table, tmp_path / name)
+        cells = pd.read_csv(tmp_path / name, dtype=str, keep_default_na=False).to_numpy()
+        assert cells.size and not any(cell.startswith("=") for cell in cells.ravel()), name
+
+
+def test_a_comparison_in_which_every_study_failed_says_why():
+    assert "bad: No classes." in comparison_html({}, compare({}), {"bad": "No classes."})
