@@ -71,7 +71,7 @@ def compare_phenotypes(
         return unanswered("but they are names for one disease")
 
     draws = _like_sized(groups.sizes[pool], count, rng)
-    random = np.array([_mean(pairs[np.ix_(draw, draw)]) for draw in draws])
+    random = _mean(pairs[draws[:, :, None], draws[:, None]], axis=(1, 2))
     mean, chance = float(_mean(own)), float(random.mean())
     p_value = float(_p_value(random, mean))
     answer = "are" if p_value < 0.05 else "are not clearly"
@@ -82,7 +82,8 @@ def compare_phenotypes(
     known = np.nan_to_num(own, nan=-1)
     compared = known.max(axis=1) >= 0
     each = _mean(own, axis=1)
-    each_random = np.array([_mean(_off_diagonal(pairs[:count, draw]), axis=1) for draw in draws])
+    partners = np.where(np.eye(count, dtype=bool), np.nan, pairs[:count, draws].swapaxes(0, 1))
+    each_random = _mean(partners, axis=2)
     table = PHENOTYPE.frame(
         group=groups.names[top],
         diseases=[";".join(network.labels[np.sort(diseases[[k]].indices)]) for k in top],
@@ -125,11 +126,7 @@ def _like_sized(sizes: np.ndarray, count: int, rng: np.random.Generator) -> np.n
     return draws
 
 
-def _off_diagonal(square: np.ndarray) -> np.ndarray:
-    return np.where(np.eye(len(square), dtype=bool), np.nan, square)
-
-
-def _mean(values: np.ndarray, axis: int | None = None) -> np.ndarray:
+def _mean(values: np.ndarray, axis: int | tuple[int, int] | None = None) -> np.ndarray:
     """Without the NaNs; 0.5 when nothing is left."""
     return 0.5 + np.nansum(values - 0.5, axis) / np.maximum((~np.isnan(values)).sum(axis), 1)
 

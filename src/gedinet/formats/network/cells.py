@@ -38,7 +38,7 @@ def open_table(
         return _checked(table_of_frame(source, "the input table"), role), ()
     file = find_file(source)
     table = read_any_table(file, known)
-    if table.header[0] == "" and len(table.header) > 2:
+    if len(table.header) > 2 and _has_row_numbers(table):
         blocks = tuple(pc.list_slice(block, 1) for block in table.body.blocks)
         table = replace(table, header=table.header[1:], body=Grid(blocks))
     if not _has_header(table, known):
@@ -94,6 +94,12 @@ def _require_decimal_commas(cells: pa.Array | pa.ChunkedArray, noun: str, name: 
             f"{name} has the {noun} '{commas[0]}', whose comma may mark decimals or thousands; "
             "write all of them with a decimal point and no other mark."
         )
+
+
+def _has_row_numbers(table: TextTable) -> bool:
+    """A matrix also has no first heading, but its rows are named as its columns are."""
+    unnamed = name_key(table.header[0]) in ("", "rowid", "index", "unnamed0")
+    return unnamed and table.header[1] not in table.coded(0)[1]
 
 
 def _has_header(table: TextTable, known: Collection[str]) -> bool:

@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from gedinet.base.errors import InputError, listed
 from gedinet.data.names import first_named, name_key
 from gedinet.data.symbols import dates_among, dates_note
-from gedinet.formats.files import InputFile, find_file, first_text
+from gedinet.formats.files import InputFile, find_file, first_text, is_text, text_blocks
 from gedinet.formats.network import biogrid, string_db
 from gedinet.formats.network.cells import (
     Tabular,
@@ -21,11 +22,11 @@ from gedinet.formats.network.cells import (
     numbers,
     open_table,
 )
+from gedinet.formats.network.columns import tab_columns
 from gedinet.formats.network.content import MutualRanks, Network
 from gedinet.formats.network.identifiers import disease_key, gene_key, respelled
 from gedinet.formats.network.options import GeneNetworkOptions
-from gedinet.formats.text_table import TextTable, is_number, read_grid
-from gedinet.formats.workbook import is_workbook
+from gedinet.formats.text_table import TextTable, is_number
 
 _STEMS = ("genesymbol", "symbol", "preferredname", "gene", "node", "protein", "interactor")
 _ENDS = (
@@ -36,18 +37,19 @@ _ENDS = (
 )
 _WEIGHTS = ("weight", "weights", "combinedscore", "score", "similarity", "confidence")
 _RANKS = ("mr", "mutualrank", "rank")
-_KNOWN = {*(name for pair in _ENDS for name in pair), *_WEIGHTS, "mutualrank"}
+_KNOWN = {*(name for pair in _ENDS for name in pair), *_WEIGHTS, "mutualrank", *biogrid.SYMBOLS}
 _NO_WEIGHT = re.compile(r"pubmed|id$|year|^[pq](val|$)|fdr|distance|rank|^mr$")
 
 
 def read_gene_network(source: Tabular, options: GeneNetworkOptions | None = None) -> Network:
     """An edge list, a SIF file, STRING's links or BioGRID's tab2 or tab3 file."""
-    if not isinstance(source, pd.DataFrame) and not is_workbook(file := find_file(source)):
+    if not isinstance(source, pd.DataFrame) and is_text(file := find_file(source)):
         start = first_text(file)
         if string_db.is_links_file(start):
             return string_db.read_links_file(file, options or GeneNetworkOptions())
-        if biogrid.is_biogrid(start):
-            return biogrid.read_biogrid(file, start)
+        if biogrid.is_biogrid(header := start.partition("\n")[0].split("\t")):
+            rows = tab_columns(file, biogrid.wanted_columns(header), "#")
+            return biogrid.interactions(rows, file.name, (file.source("gene network"),))
     return _read_edges(source, "gene")
 
 
@@ -87,6 +89,9 @@ def _read_edges(source: Tabular, kind: str) -> Network:
     if not isinstance(source, pd.DataFrame) and (file := find_file(source)).suffix == ".sif":
         return _read_sif(file, kind)
     table, sources = open_table(source, f"{kind} network", _KNOWN)
+    if biogrid.is_biogrid(table.header):  # saved again by a spreadsheet, or read by KNIME
+        cells = {name: table.column(k) for name, k in biogrid.wanted_columns(table.header).items()}
+        return biogrid.interactions(pd.DataFrame(cells), table.name, sources)
     ends = _end_columns(table)
     table, (first, second) = complete_rows(table, *ends)
     weights, notes = _weights(table, ends)
@@ -104,7 +109,7 @@ def _end_columns(table: TextTable) -> tuple[int, int]:
         if first in keys and second in keys:
             return keys.index(first), keys.index(second)
     rows = [row for row in table.body.head(20) if len(row) > 2]
-    if rows and all(is_number(cell) and _is_fraction(cell) for cell in [r[1] for r in rows]):
+    if rows and _has_weights_second(rows):
         if len(keys) > 3 or is_number(rows[0][2]) != is_number(rows[0][0]):
             raise InputError(
                 f"{table.name} looks like a matrix, not a list of edges; give two names in each "
@@ -119,9 +124,10 @@ def _end_columns(table: TextTable) -> tuple[int, int]:
     return unweighted[0], unweighted[1]
 
 
-def _is_fraction(cell: str) -> bool:
-    """Numeric ids are whole numbers above 1."""
-    return not cell.isdecimal() or int(cell) <= 1
+def _has_weights_second(rows: list[list[str]]) -> bool:
+    """Numeric ids are whole numbers, and the ids beside them are numbers too."""
+    numeric_ids = all(row[1].isdecimal() and is_number(row[0]) for row in rows)
+    return all(is_number(row[1]) for row in rows) and not numeric_ids
 
 
 def _weights(table: TextTable, ends: tuple[int, int]) -> tuple[np.ndarray, tuple[str, ...]]:
@@ -156,14 +162,12 @@ def _names(table: TextTable, first: np.ndarray, second: np.ndarray) -> dict[str,
 
 def _read_sif(file: InputFile, kind: str) -> Network:
     """Cytoscape's format: a node, a relation (some tools put the weight there), its partners."""
-    grid, _ = read_grid(file)
-    relations = grid.column(1).to_pylist()
-    rows = [row for block in grid.blocks for row in block.to_pylist()]
-    edges = [(k, cell) for k, row in enumerate(rows) for cell in row[2:] if cell.strip()]
-    owners = [k for k, _ in edges]
+    text = "".join(text_blocks(file))
+    rows = [line.split("\t" if "\t" in text else None) for line in text.splitlines()]
+    edges = [(row[0], row[1].strip(), cell) for row in rows for cell in row[2:] if cell.strip()]
+    first, relations, second = np.array(edges, object).reshape(-1, 3).T
     weights = np.ones(len(edges))
-    if edges and all(is_number(relations[k]) for k in owners):
-        weights = numbers(grid.column(1).take(owners), "weight", file.name)
-    first, second = [rows[k][0] for k in owners], [partner for _, partner in edges]
+    if edges and all(map(is_number, relations)):
+        weights = numbers(pa.array(relations), "weight", file.name)
     sources = (file.source(f"{kind} network"),)
     return Network.from_edges(first, second, weights, kind, sources=sources)

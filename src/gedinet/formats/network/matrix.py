@@ -55,11 +55,15 @@ def _is_matrix(table: TextTable) -> bool:
 def _values(table: TextTable) -> np.ndarray:
     table.require_no_long_row()
     count = len(table)
-    if (table.body.lengths <= count).any():
-        short = table.body.keeping(table.body.lengths <= count).row(0)[0]
-        raise InputError(f"The row of '{short}' in {table.name} is short; give the whole matrix.")
-    cells = (tidy(pc.list_slice(block, 1, count + 1).flatten()) for block in table.body.blocks)
-    return np.concatenate([numbers(c, "similarity", table.name) for c in cells]).reshape(count, -1)
+    values = []
+    for block in table.body.blocks:
+        # Half of a symmetric matrix is often left blank.
+        rows = pc.list_slice(block, 1, count + 1, return_fixed_size_list=True)
+        cells = tidy(rows.flatten().fill_null(""))
+        values.append(
+            numbers(pc.if_else(pc.equal(cells, ""), "0", cells), "similarity", table.name)
+        )
+    return np.concatenate(values).reshape(count, count)
 
 
 def _check(values: np.ndarray, labels: np.ndarray, name: str) -> None:
