@@ -61,13 +61,13 @@ def codes_by_name(labels: pd.Series, positive: str, negative: str) -> np.ndarray
 def class_column(annotations: pd.DataFrame, wanted: str, labels: str) -> str:
     """The column asked for; or the one named class; or the only one that holds ``labels``."""
     titles = list(annotations.columns)
-    place = titles.index(wanted) if wanted in titles else None
+    place = titles.index(wanted) if wanted and wanted in titles else None
     place = first_named(titles, [name_key(wanted or "class")]) if place is None else place
     if place is not None:
         return titles[place]
     if wanted and titles:
         raise InputError(f"The study has no column '{wanted}'; it has {overview(annotations)}.")
-    holding = columns_holding(annotations, labels or "pos,neg")
+    holding = _columns_holding(annotations, labels or "pos,neg")
     if not holding and not labels:
         holding = [title for title in titles if _may_be_classes(annotations[title])]
     divisions = {tuple(pd.factorize(annotations[t].map(label_key))[0]) for t in holding}
@@ -84,7 +84,7 @@ def class_column(annotations: pd.DataFrame, wanted: str, labels: str) -> str:
     )
 
 
-def columns_holding(annotations: pd.DataFrame, labels: str) -> list[str]:
+def _columns_holding(annotations: pd.DataFrame, labels: str) -> list[str]:
     """The columns that hold any of the labels, which have commas between them."""
     keys = {title: set(annotations[title].map(label_key)) for title in annotations}
     return [t for t, held in keys.items() if held.intersection(split_choices(labels, held))]

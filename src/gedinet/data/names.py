@@ -1,6 +1,7 @@
 """Compare the names of columns and labels as people type them."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 
 from gedinet.base.errors import InputError, listed
@@ -22,7 +23,7 @@ def name_key(name: object) -> str:
 
 def label_key(label: str) -> str:
     """Ignores letter case and spacing, but keeps ER+ and ER- apart. Empty for no value."""
-    key = " ".join(label.casefold().split())
+    key = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
     return "" if key in _NO_VALUE else re.sub(r"^(-?\d+)[.,]0+$", r"\1", key)
 
 

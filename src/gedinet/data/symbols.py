@@ -1,7 +1,9 @@
 """Bring gene names to one spelling, and tell gene names from other text."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 
@@ -11,11 +13,11 @@ from gedinet.data.names import words
 # Genes that nearly every assay and list holds. They only show which names are the genes.
 _FAMILIAR = frozenset(
     words(
-        """A1BG A2M AAAS AAK1 AAMP ABAT ABCA1 ABL1 ACE ACTB AKT1 ALB APC APOE APP AR ATM B2M BAX BCL2
-    BRAF BRCA1 BRCA2 CASP3 CCND1 CD4 CD44 CDH1 CDK4 CDKN1A CDKN2A CFTR CTNNB1 CXCL8 DDR1 DPM1 EGFR
-    ERBB2 ESR1 FN1 FOS GAPDH HIF1A IDH1 IFNG IGF1 IL1B IL6 IL10 INS JUN KIT KRAS MAPK1 MDM2 MMP9
-    MTOR MYC NFKB1 NOTCH1 PIK3CA PPARG PTEN PTGS2 RB1 RFC2 SOD1 STAT1 STAT3 TGFB1 TLR4 TNF TP53
-    TSPAN6 VEGFA VIM"""
+        """A1BG A2M AAAS AAK1 AAMP ABAT ABCA1 ABL1 ACE ACTB AKT1 ALB APC APOE APP AR ATM B2M BAX
+        BCL2 BRAF BRCA1 BRCA2 CASP3 CCND1 CD4 CD44 CDH1 CDK4 CDKN1A CDKN2A CFTR CTNNB1 CXCL8 DDR1
+        DPM1 EGFR ERBB2 ESR1 FN1 FOS GAPDH HIF1A IDH1 IFNG IGF1 IL1B IL6 IL10 INS JUN KIT KRAS
+        MAPK1 MDM2 MMP9 MTOR MYC NFKB1 NOTCH1 PIK3CA PPARG PTEN PTGS2 RB1 RFC2 SOD1 STAT1 STAT3
+        TGFB1 TLR4 TNF TP53 TSPAN6 VEGFA VIM"""
     )
 )
 _PROBE = re.compile(r".+_[AS]T|ILMN_\d+|A_\d\d_P\d+")
@@ -27,7 +29,7 @@ _REFSEQ = re.compile(r"([NX][MR]_\d+)\.\d+")
 _ENSEMBL_AND_SYMBOL = re.compile(r"ENS[A-Z]*G\d{11}(?:\.\d+)?[|_: ]+([A-Z].*)")
 _SYMBOL_AND_ID = re.compile(r"([A-Z][^|( ]*)(?:\|| ?\()(?:\d+|ENS[A-Z]*G\d{11}[.\d]*)\)?")
 _ENTREZ = re.compile(r"(?:NCBIGENE:|\?\|)?(\d+)(?:\.0)?")
-_SEVERAL = re.compile(r"\s*(?://+|[;,])\s*")
+_SEVERAL = re.compile(r"//+|[;,]")
 _MONTH = r"(JAN|FEB|M[AÄ]R|MRZ|MRT|APR|SEP|O[CK]T|NOV|DE[CZ])[A-ZÄ]*\.?"
 _DATE = re.compile(
     rf"X?\d\d?[-./ ]+{_MONTH}([-./ ]\d{{2,4}})?"
@@ -43,11 +45,13 @@ _DOTTED = re.compile(r"(HLA|MT|NKX\d|KRTAP\d+)\.\w+|\w+\.(AS\d*|IT\d|OT\d|DT)")
 def symbols_in(cell: str) -> list[str]:
     """The upper-case genes that a cell names: none, one, or several as in ``A /// B``."""
     text = cell.strip().upper()
+    if not text.isascii():  # such as the hyphens and spaces of a word processor
+        text = re.sub("[\u2010-\u2015\u2212]", "-", unicodedata.normalize("NFKC", text))
     if text in _NO_GENE:
         return []
     if text.isalnum() or _DATE.fullmatch(text):
         return [text]
-    parts = (_plain(part) for part in _SEVERAL.split(text))
+    parts = (_plain(part.strip()) for part in _SEVERAL.split(text))
     found = (gene.strip() for part in parts for gene in part.split("|"))
     return [gene for gene in dict.fromkeys(found) if gene not in _NO_GENE]
 
@@ -61,7 +65,7 @@ def _plain(name: str) -> str:
 
 def spread(cells: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:
     """One entry for each gene of each cell: the cell's place, and the gene."""
-    found = [symbols_in(cell) for cell in cells]
+    found = list(map(cache(symbols_in), cells))
     places = np.repeat(np.arange(len(found)), [len(genes) for genes in found])
     return places, np.array([gene for genes in found for gene in genes], object)
 
@@ -109,7 +113,7 @@ def dates_note(dates: list[str], owner: str) -> str:
 
 def familiar_count(names: Iterable[str]) -> int:
     """How many distinct names are well-known human gene symbols."""
-    return len(_FAMILIAR.intersection(name.upper() for name in names))
+    return len(_FAMILIAR.intersection(map(str.upper, names)))
 
 
 def identifier_share(names: Iterable[str]) -> float:

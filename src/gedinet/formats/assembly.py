@@ -84,7 +84,7 @@ def _require_distinct(samples: pd.Index, name: str) -> None:
         )
     if repeated := [sample for sample, count in Counter(samples).items() if count > 1]:
         raise InputError(
-            f"{name} has several samples named {listed(repeated)}; give each its own name."
+            f"{name} has the duplicate sample names {listed(repeated)}; give each its own name."
         )
 
 

@@ -39,6 +39,26 @@ class Cells:
     def transposed(self) -> Cells:
         return Cells(self.name, self.numbers.T, self.words.T, self.column, self.row)
 
+    def with_first_column(self, first: int) -> Cells:
+        order = np.insert(np.delete(np.arange(self.numbers.shape[1]), first), 0, first)
+        return Cells(
+            self.name,
+            self.numbers[:, order],
+            self.words[:, order],
+            lambda row: self.row(row)[order],
+            lambda column: self.column(int(order[column])),
+        )
+
+    def under_blank_header(self) -> Cells:
+        width = self.numbers.shape[1]
+        return Cells(
+            self.name,
+            np.vstack([np.full(width, np.nan), self.numbers]),
+            np.vstack([np.zeros(width, bool), self.words]),
+            lambda row: self.row(row - 1) if row else np.full(width, "", object),
+            lambda column: np.concatenate([[""], self.column(column)]),
+        )
+
     def require_numbers(self, rows: np.ndarray, columns: np.ndarray) -> None:
         """Refuse text among the values; the masks mark the rows and columns that hold values."""
         for column in np.flatnonzero(columns & self.words[rows].any(axis=0))[:1]:
@@ -59,15 +79,18 @@ def cells_of(table: TextTable, decimal: str) -> Cells:
     table.require_no_long_row()
     _require_no_short_row(table)
     notation = find_notation(_sample(table), decimal, table.name)
-    numbers = np.full((len(body) + 1, width), np.nan)
+    numbers = np.empty((len(body) + 1, width))
+    numbers[np.append(True, body.lengths < width)] = np.nan
     words = np.zeros(numbers.shape, bool)
     start = 1
     for block in body.blocks:
         rows, lengths = slice(start, start + len(block)), block.value_lengths().to_numpy()
         if lengths.max() > width:
             block = pc.list_slice(block, 0, width)
-        present = np.arange(width) < lengths[:, None]
-        numbers[rows][present], words[rows][present] = parse_numbers(block.flatten(), notation)
+        is_full = lengths.min() >= width
+        present = slice(None) if is_full else (np.arange(width) < lengths[:, None]).ravel()
+        parsed = parse_numbers(block.flatten(), notation)
+        numbers[rows].reshape(-1)[present], words[rows].reshape(-1)[present] = parsed
         start = rows.stop
 
     def row(place: int) -> np.ndarray:

@@ -51,9 +51,10 @@ ABOUT_SAMPLES = frozenset(
     + CLASS
     + UNSPECIFIC[1:-3]
 )
+# In lower case, as STAR, older versions of HTSeq and people write them.
 SUMMARY_ROWS = frozenset(
     words(
-        """nunmapped nmultimapping nnofeature nambiguous nofeature ambiguous toolowaqual notaligned
-    alignmentnotunique total totals grandtotal sum mean average median"""
+        """n_unmapped n_multimapping n_nofeature n_ambiguous no_feature ambiguous too_low_aqual
+        not_aligned alignment_not_unique total totals sum mean average median"""
     )
-)
+) | {"grand total"}

@@ -13,6 +13,7 @@ from gedinet.formats import limits
 from gedinet.formats.cells import cells_of, require_size
 from gedinet.formats.delimited import split_text
 from gedinet.formats.files import InputFile, first_text, is_text, text_blocks
+from gedinet.formats.long_table import is_long
 from gedinet.formats.matrix import Matrix, annotations_of
 from gedinet.formats.options import StudyOptions
 from gedinet.formats.sample_sheet import file_stem
@@ -78,7 +79,7 @@ def _table(texts: Iterable[str], name: str) -> TextTable:
 def _layout(table: TextTable) -> tuple[int, list[int]] | None:
     """The column of symbols and the columns of counts, if this is one sample's file."""
     width = len(table.header)
-    if not 2 <= width <= 12 or not len(table):
+    if not 2 <= width <= 12 or not len(table) or is_long(table.header):
         return None
     keys, rows = [name_key(title) for title in table.header], table.body.head(30)
     if keys[:6] == _FEATURE_COUNTS:

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from gedinet.base.errors import InputError, listed
-from gedinet.data.names import name_key
 from gedinet.data.symbols import dates_among, dates_note, restore_names, spread
 from gedinet.formats.column_names import SUMMARY_ROWS
 from gedinet.formats.files import InputFile
@@ -26,7 +27,7 @@ class Features:
 
 def features_of(matrix: Matrix, hgnc: InputFile | None, name: str) -> Features:
     probes = matrix.probes
-    summary = np.array([p.startswith("__") or name_key(p) in SUMMARY_ROWS for p in probes], bool)
+    summary = np.array([p[:2] == "__" or p.lower() in SUMMARY_ROWS for p in probes], bool)
     empty = ~np.isfinite(matrix.values).any(axis=1) & ~summary
     rows, genes = spread(np.where(summary | empty, "", matrix.symbols))
     if not len(rows):
@@ -59,16 +60,17 @@ def current_symbols(genes: np.ndarray, hgnc: InputFile | None) -> tuple[np.ndarr
 
 def _ordered(matrix: Matrix, rows: np.ndarray, genes: np.ndarray, notes: list[str]) -> Features:
     """Sort by gene and probe. Rows that share both go by their values, and get a number."""
-    frame = pd.DataFrame({"gene": genes, "probe": matrix.probes[rows], "row": rows}, dtype=object)
-    frame = frame.drop_duplicates(["gene", "row"])
-    repeated = frame.duplicated(["gene", "probe"], keep=False).to_numpy()
-    ties = np.zeros(len(frame), np.int64)
-    if repeated.any():
-        values = matrix.values[frame["row"].to_numpy(np.int64)[repeated]]
-        ties[repeated] = np.argsort(np.lexsort(values.T))
-    frame = frame.assign(tie=ties).sort_values(["gene", "probe", "tie"])
-    probes = frame["probe"].to_numpy(object).copy()
-    copies = frame.groupby(["gene", "probe"], sort=False).cumcount().to_numpy()
+    probes = matrix.probes[rows]
+    keys = [pc.rank(pa.array(text, pa.string()), tiebreaker="dense") for text in (genes, probes)]
+    pair = keys[0].to_numpy().astype(np.int64) * (len(rows) + 1) + keys[1].to_numpy().astype(int)
+    # Two names in one row may turn out to be one gene.
+    kept = np.flatnonzero(~pd.DataFrame({"pair": pair, "row": rows}).duplicated())
+    repeated = kept[pd.Index(pair[kept]).duplicated(keep=False)]
+    ties = np.zeros(len(rows), np.int64)
+    ties[repeated] = np.argsort(np.lexsort(matrix.values[rows[repeated]].T))
+    order = kept[np.lexsort((ties[kept], pair[kept]))]
+    copies = np.arange(len(order)) - np.searchsorted(pair[order], pair[order])
+    probes = probes[order]
     for place in np.flatnonzero(copies):
         probes[place] = f"{probes[place]} #{copies[place] + 1}"
-    return Features(frame["row"].to_numpy(np.int64), frame["gene"].to_numpy(object), probes, notes)
+    return Features(rows[order], genes[order], probes, notes)

@@ -101,7 +101,7 @@ def reading(name: str) -> Iterator[None]:
             f"{name} is not UTF-8 text; save it again as UTF-8 (in Excel, 'CSV UTF-8') or as xlsx."
         ) from error
     except _DAMAGE as error:
-        raise InputError(f"{name} is damaged or cut short ({error}); get it again.") from error
+        raise InputError(f"{name} is damaged or truncated ({error}); get it again.") from error
     except OSError as error:
         raise InputError(f"Cannot read {name}: {error.strerror or error}.") from error
     except MemoryError as error:

@@ -1,5 +1,6 @@
 """Tell a folder of studies from a folder of one study's count files."""
 
+from os.path import commonprefix
 from pathlib import Path
 
 from gedinet.base.errors import InputError
@@ -20,7 +21,7 @@ def studies_in(folder: Path) -> list[Path]:
     Sample sheets, groups, platforms and notes that lie beside the studies are passed over.
     """
     folder = Path(folder)
-    if len(count_files(folder)) > 1:
+    if len(_count_files(folder)) > 1:
         return [folder]
     found = [file.path for file in _files(folder, "*") if _may_be_study(file)]
     if not found:
@@ -28,7 +29,27 @@ def studies_in(folder: Path) -> list[Path]:
     return found
 
 
-def count_files(folder: Path) -> list[InputFile]:
+def sample_files(folder: Path, sheet: InputFile | None) -> list[InputFile]:
+    """The count files of a study. One that is named like the rest must not drop out unseen."""
+    skipped = {sheet.path.resolve()} if sheet else set()
+    files = [file for file in _count_files(folder) if file.path.resolve() not in skipped]
+    if not files:
+        raise InputError(
+            f"The folder '{folder}' holds no count files, one for each sample; give a study's file."
+        )
+    ending = commonprefix([file.name[::-1] for file in files])[::-1]
+    skipped |= {file.path.resolve() for file in files}
+    for other in _files(folder, "*" if files[0].path.parent == folder else "*/*"):
+        is_alike = other.name.endswith(ending) and other.path.resolve() not in skipped
+        if is_alike and (len(ending) > len(other.path.suffix) or not other.path.stat().st_size):
+            raise InputError(
+                f"{other.path} is named like the count files but holds no counts; replace it, or "
+                "move it out of the folder."
+            )
+    return files
+
+
+def _count_files(folder: Path) -> list[InputFile]:
     """The count files of a folder or, if it has none, of its subfolders."""
     for pattern in ("*", "*/*"):
         files = _files(folder, pattern)

@@ -26,8 +26,9 @@ def gene_names(
         return probes, named[require_named(titles, options.gene_column, name)][1]
     familiar = [familiar_count(cells) for _, cells in named]
     place = first_named(titles, known.SYMBOL)
-    if place is None or familiar[place] < max(familiar) / 2:
-        place = int(np.argmax(familiar))
+    # Titles such as 'gene' and 'gene name' also stand above ids and descriptions.
+    if place is None or ("symbol" not in titles[place].lower() and not familiar[place]):
+        place = int(np.argmax(familiar)) if any(familiar) else place or 0
     if place and name_key(titles[place]) == "identifier":
         return probes, _without_accessions(named[place][1], probes)
     symbols = named[place][1]

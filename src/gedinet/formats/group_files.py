@@ -13,7 +13,7 @@ import pandas as pd
 
 from gedinet.base.errors import InputError, listed
 from gedinet.data.groups import Groups
-from gedinet.data.names import first_named
+from gedinet.data.names import first_named, label_key
 from gedinet.data.symbols import dates_among, dates_note, spread
 from gedinet.formats import limits
 from gedinet.formats.any_table import read_any_table
@@ -119,7 +119,7 @@ def _names(layout: GroupLayout, options: GroupOptions) -> tuple[np.ndarray, np.n
 
 def _one_spelling(names: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, list[str]]:
     """Where no id tells them apart, names that differ only in case or spacing are one group."""
-    keys = [" ".join(name.casefold().split()) for name in names]
+    keys = [label_key(name) or name for name in names]
     commonest: dict[str, str] = {}
     for _, name, key in sorted(zip(-counts, names, keys, strict=True)):
         commonest.setdefault(key, name)

@@ -57,7 +57,16 @@ def group_layout(table: TextTable, options: GroupOptions) -> GroupLayout:
         gene = _likeliest_genes(table, gene)
     key = name_key(header[group])
     ids = [k for k in _ID if k.startswith("hpo") == key.startswith("hpo")]
-    return GroupLayout(table, group, gene, group if key in _ID else first_named(header, ids))
+    place = group if key in _ID else first_named(header, ids)
+    return GroupLayout(table, group, gene, _plain_id(table, group) if place is None else place)
+
+
+def _plain_id(table: TextTable, group: int) -> int | None:
+    """A column named just 'id' is the group's if it has no more values than there are groups."""
+    place = first_named(table.header, ["id"])
+    if place is None or len(table.coded(place)[1]) > len(table.coded(group)[1]):
+        return None
+    return place
 
 
 def _with_header(table: TextTable, options: GroupOptions) -> TextTable:

@@ -1,12 +1,11 @@
 """Find the genes, the samples and the values in a table that may be laid out in many ways."""
 
 import re
-from collections import Counter
 
 import numpy as np
 
 from gedinet.base.errors import InputError, listed
-from gedinet.data.names import label_key, name_key
+from gedinet.data.names import first_named, label_key, name_key
 from gedinet.data.subjects import names_subjects
 from gedinet.data.symbols import familiar_count
 from gedinet.formats import column_names as known
@@ -31,8 +30,10 @@ def matrix_of(cells: Cells, options: StudyOptions, sheet: SampleSheet | None = N
         )
     _require_header(cells)
     turned, notes = with_genes_in_rows(cells, options, sheet)
-    if turned is not cells and not _first_column_describes(cells, options, sheet):
-        turned = _under_blank_header(turned)
+    if turned is cells:
+        turned = _with_gene_names_first(cells)
+    elif not _first_column_describes(cells, options, sheet):
+        turned = turned.under_blank_header()
     return _by_rows(turned, options, sheet, notes)
 
 
@@ -41,7 +42,9 @@ def _require_header(cells: Cells) -> None:
     if len(header) < 3:
         return
     has_fractions = sum("." in cell for cell in header) > len(header) / 2
-    if all(map(is_number, header[1:])) and (has_fractions or familiar_count(header[:1])):
+    has_title = name_key(header[0]) in ("", *known.ABOUT_GENES, *known.SAMPLE)
+    is_gene = familiar_count(header[:1]) or (has_fractions and not has_title)
+    if is_gene and all(map(is_number, header[1:])):
         raise InputError(
             f"The first row of {cells.name} holds values ({listed(header, 3)}); add a header "
             "that names the samples."
@@ -66,7 +69,7 @@ def _by_rows(
     cells.require_numbers(is_gene, is_sample)
     rows = [cells.row(int(row)) for row in np.flatnonzero(about_samples)]
     titled = [(_title(row[~is_sample]), row[is_sample]) for row in rows]
-    naming = _naming_row(titled, sheet, cells.name)
+    naming = _naming_row(titled, sheet)
     header = rows[naming or 0]
     about_genes = [
         (header[column] or rows[0][column], cells.column(int(column))[is_gene])
@@ -139,24 +142,28 @@ def _first_column_describes(cells: Cells, options: StudyOptions, sheet: SampleSh
     return are_ids and not familiar_count(column[:1]) and (beside % 1 > 0).mean() > 0.5
 
 
-def _under_blank_header(cells: Cells) -> Cells:
-    width = cells.numbers.shape[1]
-    return Cells(
-        cells.name,
-        np.vstack([np.full(width, np.nan), cells.numbers]),
-        np.vstack([np.zeros(width, bool), cells.words]),
-        lambda row: cells.row(row - 1) if row else np.full(width, "", object),
-        lambda column: np.concatenate([[""], cells.column(column)]),
-    )
+def _with_gene_names_first(cells: Cells) -> Cells:
+    """With genes in rows, their names may come after some of the samples."""
+    titles = [name_key(title) for title in cells.row(0)]
+    numbers = cells.numbers[1:]
+    if titles[0] in (*known.ABOUT_GENES, *known.UNSPECIFIC) or np.isnan(numbers[:, 0]).mean() > 0.5:
+        return cells
+    first = first_named(titles, known.SYMBOL + known.GENE_ID + known.PROBE)
+    wordy = np.flatnonzero(cells.words[1:].mean(axis=0) > 0.5)
+    first = int(wordy[0]) if first is None and len(wordy) else first
+    has_fractions = (numbers[np.isfinite(numbers[:, 0]), 0] % 1 > 0).mean() > 0.5
+    if first is not None and (first > 1 or has_fractions):
+        return cells.with_first_column(first)
+    if has_fractions:
+        raise InputError(f"{cells.name} does not name its genes; add a column of gene symbols.")
+    return cells
 
 
 def _title(cells: np.ndarray) -> str:
     return next((cell for cell in cells if cell), "")
 
 
-def _naming_row(
-    rows: list[tuple[str, np.ndarray]], sheet: SampleSheet | None, name: str
-) -> int | None:
+def _naming_row(rows: list[tuple[str, np.ndarray]], sheet: SampleSheet | None) -> int | None:
     """Which of the rows about samples names them, if one does."""
 
     def merit(place: int) -> tuple[float, ...]:
@@ -178,12 +185,8 @@ def _naming_row(
     if distinct or not candidates:
         return max(distinct, key=merit, default=None)
     place = max(candidates, key=merit)
-    if names_subjects(name_key(rows[place][0])):
-        return None
-    repeated = [sample for sample, count in Counter(rows[place][1]).items() if count > 1]
-    raise InputError(
-        f"{name} has several samples named {listed(repeated)}; give each its own name."
-    )
+    # Repeated names are refused later, unless they are those of subjects.
+    return None if names_subjects(name_key(rows[place][0])) else place
 
 
 def _annotations(rows: list[tuple[str, np.ndarray]]) -> dict[str, np.ndarray]:

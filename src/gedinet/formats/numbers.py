@@ -58,7 +58,8 @@ def find_notation(sample: Iterable[str], choice: str, name: str) -> Notation:
     whole = [len(cell) for cell in clear if cell.isdecimal()]
     if whole.count(3) <= len(unclear) / 50:
         return Notation(mark)
-    if len(unclear) >= 5 and whole.count(3) >= len(unclear) / 4 and max(whole) == 3:
+    is_habit = len(unclear) >= (2 if mark == "," else 5)
+    if is_habit and whole.count(3) >= len(unclear) / 4 and max(whole) == 3:
         return Notation(_OTHER[mark], grouped=True)
     raise InputError(
         f"In {name}, '{unclear[0][0]}' may be a decimal fraction or have a thousands separator; "
@@ -70,15 +71,21 @@ def parse_numbers(cells: pa.Array, notation: Notation) -> tuple[np.ndarray, np.n
     """Each cell's number or NaN, and whether it is a word: neither a number nor missing."""
     if notation.decimal == ",":
         cells = _swap_marks(cells)
-    numbers, wordy = np.full(len(cells), np.nan), np.zeros(len(cells), bool)
+    wordy = np.zeros(len(cells), bool)
     if not len(cells):
-        return numbers, wordy
-    plain = _is_plain(cells)
+        return np.zeros(0), wordy
+    _, offsets, data = cells.buffers()
+    ends = np.frombuffer(offsets, np.int32)[cells.offset : cells.offset + len(cells) + 1]
+    plain = _is_plain(np.frombuffer(data or b"", np.uint8)[ends[0] : ends[-1]], ends - ends[0])
     try:
-        numbers[plain] = pc.cast(cells.filter(plain), pa.float64()).to_numpy()
+        # Marked as null, the other cells are passed over without a copy of the text.
+        valid = pa.py_buffer(np.packbits(plain, bitorder="little"))
+        masked = pa.StringArray.from_buffers(len(cells), pa.py_buffer(ends), data, valid)
+        numbers = pc.cast(masked, pa.float64()).to_numpy(zero_copy_only=False, writable=True)
     except pa.ArrowInvalid:  # such as 1.2.3
-        plain[:] = False
-    numbers[~plain], wordy[~plain] = _parse_any(cells.filter(~plain), notation.grouped)
+        numbers, plain[:] = np.empty(len(cells)), False
+    others = np.flatnonzero(~plain)
+    numbers[others], wordy[others] = _parse_any(cells.take(others), notation.grouped)
     return numbers, wordy
 
 
@@ -88,18 +95,13 @@ def _swap_marks(cells: pa.Array) -> pa.Array:
     return cells
 
 
-def _is_plain(cells: pa.Array) -> np.ndarray:
+def _is_plain(text: np.ndarray, ends: np.ndarray) -> np.ndarray:
     """Cells of digits and points, after any minus: nearly all, and they need no pattern."""
-    _, offsets, data = cells.buffers()
-    ends = np.frombuffer(offsets, np.int32)[cells.offset : cells.offset + len(cells) + 1]
-    text = np.frombuffer(data or b"", np.uint8)[ends[0] : ends[-1]]
-    ends = ends - ends[0]
     plain = ends[1:] > ends[:-1]
-    other = (text > ord("9")) | (text < ord(".")) | (text == ord("/"))
-    firsts = ends[:-1][plain]
-    other[firsts] &= text[firsts] != ord("-")
-    plain[plain] = text[ends[1:][plain] - 1] >= ord("0")
-    plain[np.searchsorted(ends, np.flatnonzero(other), "right") - 1] = False
+    places = np.flatnonzero((text > ord("9")) | (text < ord(".")) | (text == ord("/")))
+    cells = np.searchsorted(ends, places.astype(np.int32), "right") - 1
+    is_sign = (text[places] == ord("-")) & (ends[cells] == places) & (ends[cells + 1] > places + 1)
+    plain[cells[~is_sign]] = False
     return plain
 
 

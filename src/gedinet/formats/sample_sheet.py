@@ -43,7 +43,7 @@ def _accession(name: str) -> str:
 # Ever looser spellings of a name. The last undoes a spreadsheet's dropping of leading zeros.
 _SPELLINGS: tuple[Callable[[str], str], ...] = (
     str,
-    str.casefold,
+    label_key,
     _as_r_writes,
     lambda name: _as_r_writes(file_stem(name)),
     _accession,

@@ -91,7 +91,7 @@ def _table_text(pieces: Iterator[tuple[bool, str]], name: str) -> Iterator[str]:
         if size > 2**19:
             yield "".join(held)
             held, size = [], 0
-    raise InputError(f"{name} is cut short: its table has no closing line; download it again.")
+    raise InputError(f"{name} is truncated: its table has no closing line; download it again.")
 
 
 def _table(texts: Iterator[str], name: str, separator: str) -> TextTable | None:

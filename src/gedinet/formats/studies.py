@@ -12,7 +12,8 @@ import numpy as np
 import pandas as pd
 
 from gedinet.base.errors import InputError
-from gedinet.data.classes import choose_classes, class_column, codes_by_name, columns_holding
+from gedinet.data.classes import choose_classes, class_column, codes_by_name
+from gedinet.data.names import label_key
 from gedinet.data.study import Expression, Study
 from gedinet.data.subjects import find_batches, find_subjects
 from gedinet.formats.assembly import Labels, assemble, read_labels
@@ -28,12 +29,13 @@ from gedinet.formats.files import (
     reading,
     study_name,
 )
-from gedinet.formats.folders import count_files, studies_in
+from gedinet.formats.folders import sample_files, studies_in
 from gedinet.formats.frames import cells_of_frame, stored_frame, table_of_frame
 from gedinet.formats.gct import is_gct, read_gct
 from gedinet.formats.geo import read_geo
 from gedinet.formats.h5ad import read_h5ad
 from gedinet.formats.layout import matrix_of
+from gedinet.formats.long_table import is_long, matrix_of_long
 from gedinet.formats.matrix import Matrix
 from gedinet.formats.options import StudyOptions, options_from
 from gedinet.formats.sample_sheet import SampleSheet
@@ -93,8 +95,8 @@ def expression_from_frame(
         labels = read_labels(chosen.labels)
     else:
         labels = Labels(sheet=SampleSheet(table_of_frame(samples, "The sample table")))
-    cells = cells_of_frame(values, "The expression table", chosen.decimal)
-    return assemble(matrix_of(cells, chosen, labels.sheet), name, chosen, labels, ())
+    matrix = _matrix_of_frame(values, "The expression table", chosen, labels.sheet)
+    return assemble(matrix, name, chosen, labels, ())
 
 
 def known_classes(
@@ -108,18 +110,16 @@ def known_classes(
     chosen, annotations = options_from(StudyOptions, options), expression.annotations
     positive, negative = chosen.positive or positive_name, chosen.negative or negative_name
     asked = chosen.class_column or chosen.positive or chosen.negative
-    if not asked and not columns_holding(annotations, f"{positive},{negative}"):
-        return None
     try:
         column = class_column(annotations, chosen.class_column, f"{positive},{negative}")
     except InputError:
         if asked:
             raise
         return None
-    codes = codes_by_name(annotations[column], positive, negative)
-    if chosen.positive and not chosen.negative and not (codes == 0).any():
-        rest = codes_by_name(annotations[column], positive, "rest")
-        codes = rest if annotations[column][rest == 0].str.casefold().nunique() == 1 else codes
+    labels = annotations[column]
+    codes, rest = (codes_by_name(labels, positive, other) for other in (negative, "rest"))
+    if chosen.positive and not chosen.negative and labels[rest == 0].map(label_key).nunique() == 1:
+        return rest
     return codes if (codes >= 0).any() else None
 
 
@@ -127,7 +127,7 @@ def _read_matrix(file: InputFile, options: StudyOptions, sheet: SampleSheet | No
     if file.starts_with(b"\x89HDF"):
         return read_h5ad(file, options)
     if (frame := stored_frame(file)) is not None:
-        return matrix_of(cells_of_frame(frame, file.name, options.decimal), options, sheet)
+        return _matrix_of_frame(frame, file.name, options, sheet)
     start = first_text(file) if is_text(file) else ""
     if is_geo(start):
         return read_geo(file, start, options)
@@ -136,17 +136,23 @@ def _read_matrix(file: InputFile, options: StudyOptions, sheet: SampleSheet | No
     if is_count_file(file, in_folder=False):
         return read_counts([file], options)
     table = read_table(file, (*SYMBOL, *GENE_ID, *PROBE, *SAMPLE, *CLASS))
-    matrix = matrix_of(cells_of(table, options.decimal), options, sheet)
+    if is_long(table.header):
+        matrix = matrix_of_long(table, options)
+    else:
+        matrix = matrix_of(cells_of(table, options.decimal), options, sheet)
     return replace(matrix, notes=table.notes + matrix.notes)
 
 
+def _matrix_of_frame(
+    frame: pd.DataFrame, name: str, options: StudyOptions, sheet: SampleSheet | None
+) -> Matrix:
+    if isinstance(frame, pd.DataFrame) and is_long(list(frame.columns)):
+        return matrix_of_long(table_of_frame(frame, name), options)
+    return matrix_of(cells_of_frame(frame, name, options.decimal), options, sheet)
+
+
 def _read_folder(folder: Path, options: StudyOptions, labels: Labels) -> Expression:
-    sheet = Path(options.labels).resolve()
-    files = [file for file in count_files(folder) if file.path.resolve() != sheet]
-    if not files:
-        raise InputError(
-            f"The folder '{folder}' holds no count files, one for each sample; give a study's file."
-        )
+    files = sample_files(folder, labels.file)
     sources = tuple(file.source("study") for file in files)
     return assemble(read_counts(files, options), study_name(folder), options, labels, sources)
 

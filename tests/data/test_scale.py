@@ -1,0 +1,42 @@
+import numpy as np
+import pytest
+
+from gedinet.data.scale import detect_scale
+from gedinet.formats.studies import expression_from_frame
+from tests.study_files import VALUES, refusal
+
+RNG = np.random.default_rng(0)
+LOGS = RNG.normal(6, 3, (2000, 10))
+COUNTS = RNG.poisson(2**LOGS / 4).astype(float)
+SHARED_OUT = (COUNTS * np.where(RNG.random(LOGS.shape) < 0.4, RNG.random(LOGS.shape), 1)).round(2)
+FPKM = COUNTS / RNG.uniform(1, 20, (2000, 1))
+
+
+@pytest.mark.parametrize(
+    ("values", "scale"),
+    [
+        (LOGS, "log"),
+        (LOGS - 6, "log"),
+        (LOGS + 22, "log"),
+        (np.log2(COUNTS + 1), "log"),
+        (np.vstack([LOGS, [999] + [np.nan] * 9]), "log"),
+        (2**LOGS, "linear"),
+        (FPKM.round(1), "linear"),
+        ((2**LOGS - 20).round(), "linear"),
+        (COUNTS, "counts"),
+        (SHARED_OUT, "counts"),
+    ],
+)
+def test_scales(values, scale):
+    assert detect_scale(values) == scale
+
+
+def test_whole_numbers_of_an_array_are_intensities():
+    whole = (2**VALUES).round()
+    probes = whole.set_axis([f"{number}_at" for number in range(6)])
+    assert [expression_from_frame(frame).scale for frame in (whole, probes)] == ["counts", "linear"]
+
+
+def test_the_user_has_the_last_word_but_counts_are_not_negative():
+    assert expression_from_frame(VALUES, scale="linear").scale == "linear"
+    assert "not counts" in refusal(expression_from_frame, -VALUES, scale="counts")

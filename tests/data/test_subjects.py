@@ -1,0 +1,104 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from gedinet.data.subjects import find_batches, find_subjects
+from tests.simulated import simulated_study
+from tests.study_files import refusal
+
+PAIRS, ALONE = [*range(8)] * 2, [*range(16)]
+COUNTED, SPARSE = range(1, 9), [3, 17, 21, 35, 48, 52, 66, 90]
+
+
+def subjects(names=None, column="", personal=0.0, seed=0, **columns):
+    study = simulated_study(8, 8, genes=500, seed=seed)
+    shared = np.tile(np.random.default_rng(seed + 99).normal(0, personal, (500, 8)), 2)
+    study = simulated_study(
+        8,
+        8,
+        genes=500,
+        values=study.values + shared,
+        samples=study.samples if names is None else np.array(names, object),
+        annotations=pd.DataFrame(columns),
+    )
+    codes, notes = find_subjects(study, study.positive, column)
+    return codes.tolist(), " ".join(notes)
+
+
+def named(first, second, numbers):
+    return [pattern.format(number) for pattern in (first, second) for number in numbers]
+
+
+@pytest.mark.parametrize("title", ["patient", "Patient ID", "donor_no", "bcr_patient_barcode"])
+def test_a_subject_column_is_used_unasked_and_can_be_turned_off(title):
+    people = {title: named("P{}", "p{} ", COUNTED)}
+    codes, note = subjects(**people)
+    assert codes == PAIRS
+    assert title in note
+    assert subjects(column="None", **people) == (ALONE, "")
+
+
+def test_columns_that_only_describe_people_are_not_used():
+    described = {"patient age": [50, 60] * 8, "subject": ["patient"] * 8 + ["control"] * 8}
+    assert subjects(**{k: list(map(str, v)) for k, v in described.items()})[0] == ALONE
+    assert "'twin'" in refusal(subjects, column="family", twin=["1"] * 16)
+
+
+def test_samples_without_a_subject_stand_alone():
+    assert subjects(patient=["1", "1", "", "NA"] * 4)[0][:8] == [0, 0, 1, 2, 0, 0, 3, 4]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        named("C{:03d}", "N{:03d}", SPARSE),
+        named("T{}", "N{}", COUNTED),
+        named("LCS-{}A", "LCS-{}B", COUNTED),
+        named("P{}_day7", "P{}_day0", COUNTED),
+        named("tumor of patient {}", "adjacent tissue of patient {}", COUNTED),
+        named("bam/{0}-T_S{0}_L001", "bam/{0}-N_S1{0}_L001", COUNTED),
+        named("TCGA-A1-A0S{}-01A", "TCGA.A1.A0S{}.11A", "ABCDEFGH"),
+    ],
+    ids=lambda names: names[0],
+)
+def test_names_that_identify_people(names):
+    assert subjects(names)[0] == PAIRS
+
+
+def test_replicates_stay_with_their_person():
+    names = [f"P{n}_{tissue}_rep{r}" for tissue in "TN" for n in range(4) for r in (1, 2)]
+    assert subjects(names)[0] == [0, 0, 1, 1, 2, 2, 3, 3] * 2
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        named("tumor_{}", "normal_{}", COUNTED),
+        named("MCF70_drug_{}", "MCF70_ctrl_{}", COUNTED),
+        named("KO_48h_rep{}", "WT_48h_rep{}", COUNTED),
+    ],
+    ids=lambda names: names[0],
+)
+def test_counters_pair_only_when_the_values_do(names):
+    codes, note = subjects(names)
+    assert codes == ALONE
+    assert "--subject-column" in note
+    assert subjects(names, personal=0.5)[0] == PAIRS
+
+
+def test_noise_seldom_makes_pairs_of_counters():
+    names = named("case{}", "control{}", COUNTED)
+    assert sum(subjects(names, seed=seed)[0] == PAIRS for seed in range(200)) <= 2
+
+
+def test_distinct_patients_outrank_names_that_seem_to_pair():
+    assert subjects(named("T{}", "N{}", COUNTED), patient=list(map(str, range(16))))[0] == ALONE
+
+
+def test_batches():
+    sheet = pd.DataFrame({"Batch": ["b", "A", "a", ""], "site": list("xxyy")})
+    codes, names, notes = find_batches(sheet)
+    assert [names[code] for code in codes] == ["b", "A", "A", "not given"]
+    assert "'Batch'" in notes[0]
+    assert find_batches(sheet, "site")[0].tolist() == [0, 0, 1, 1]
+    assert find_batches(sheet, "none")[1] == ()
