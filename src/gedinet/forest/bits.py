@@ -8,7 +8,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from gedinet.forest.compiled import has_feature
-from gedinet.forest.lanes import Lanes, as_lanes, call
+from gedinet.forest.lanes import Lanes, as_lanes, call, shuffle
 from gedinet.forest.simd import INTS, LANES
 
 WORD = 32
@@ -54,9 +54,24 @@ def count_common(_: Any, vectors: Any, words: Any, count: Any) -> Any:
 
 
 def _by_lane(builder: ir.IRBuilder, counts: ir.Value) -> ir.Value:
+    """Add up the counts of each lane's bytes."""
+    if _COUNTED == INTS:
+        return counts
+    if has_feature("avx2"):
+        return _by_lane_avx2(builder, counts)
     counts = builder.bitcast(counts, INTS.vector)
-    for shift, mask in () if _COUNTED == INTS else ((8, 0x00FF00FF), (16, 0x0000FFFF)):
+    for shift, mask in ((8, 0x00FF00FF), (16, 0x0000FFFF)):
         shifts, masks = INTS.vector([shift] * LANES), INTS.vector([mask] * LANES)
         high = builder.and_(builder.lshr(counts, shifts), masks)
         counts = builder.add(builder.and_(counts, masks), high)
     return counts
+
+
+def _by_lane_avx2(builder: ir.IRBuilder, counts: ir.Value) -> ir.Value:
+    shorts, halves = ir.VectorType(ir.IntType(16), 16), []
+    for first in (0, 32):
+        half = shuffle(builder, counts, counts, list(range(first, first + 32)))
+        pairs = call(builder, "llvm.x86.avx2.pmadd.ub.sw", shorts, half, half.type([1] * 32))
+        result = ir.VectorType(ir.IntType(32), 8)
+        halves.append(call(builder, "llvm.x86.avx2.pmadd.wd", result, pairs, shorts([1] * 16)))
+    return shuffle(builder, halves[0], halves[1], list(range(LANES)))

@@ -25,11 +25,14 @@ from gedinet.forest.training import Training
 # that have its value.
 _GRADE = 16
 CLASS_BITS = 2
+AT_ONCE = 16
+"""The most features that ``find_cuts`` takes."""
 
 
 class Layout(NamedTuple):
     """Where each tree keeps its draws: a bit each, a sample's copies together in one word."""
 
+    is_drawn: np.ndarray  # trees x samples
     first_bit: np.ndarray  # trees x samples
     bits: np.ndarray  # trees x samples: the sample's bits within its word
     words: np.ndarray  # trees x 2: how many words hold positives, and how many there are
@@ -42,7 +45,9 @@ class Cuts(NamedTuple):
     masks: np.ndarray  # the features' blocks, end to end
     extent: np.ndarray  # features x 2: where its blocks start and end
     grades: np.ndarray  # features x bits: a sample's grade at its first bit, otherwise 0
-    rows: np.ndarray  # scratch, a row for each word and four more
+    kept: np.ndarray  # this and the next two are scratch, a row for each of AT_ONCE features
+    columns: np.ndarray
+    between: np.ndarray
 
 
 def lay_out(training: Training) -> Layout | None:
@@ -51,7 +56,7 @@ def lay_out(training: Training) -> Layout | None:
     if not training.positives < samples < TABULATED or training.copies.max() > WORD:
         return None
     first_bit, bits = np.empty((2, trees, samples), np.int32)
-    layout = Layout(first_bit, bits, np.empty((trees, 2), np.int64))
+    layout = Layout(np.minimum(training.copies, 1), first_bit, bits, np.empty((trees, 2), np.int64))
     _lay_out(training.copies, training.positives, layout)
     return layout if np.diff(layout.words, prepend=0).max() <= MOST_WORDS else None
 
@@ -82,7 +87,9 @@ def empty_cuts(training: Training, words: int) -> Cuts:
         masks=aligned_zeros(1, features * blocks * words * LANES, np.int32)[0],
         extent=np.zeros((features, 2), np.int64),
         grades=aligned_zeros(features, words * WORD, np.uint16),
-        rows=aligned_zeros(words + 4, samples + 2 * LANES, np.int32),
+        kept=aligned_zeros(AT_ONCE, samples + LANES + 1, np.int32),
+        columns=aligned_zeros(AT_ONCE, samples + LANES + 1, np.int32),
+        between=aligned_zeros(AT_ONCE, blocks * words * LANES, np.int32),
     )
 
 
@@ -109,48 +116,35 @@ def _encode(training: Training, codes: np.ndarray) -> None:
 
 @part
 def find_cuts(cuts: Cuts, layout: Layout, tree: int, features: Any, number: int, end: int) -> int:
-    """Fill in some features' grades and, from ``end`` on, their masks. Return the new end."""
-    first_bit, bits, words = (
-        at(layout.first_bit, tree),
-        at(layout.bits, tree),
-        layout.words[tree, 1],
-    )
-    kept, sides, is_drawn, word_row = (
-        at(cuts.rows, 0),
-        at(cuts.rows, 1),
-        at(cuts.rows, 2),
-        at(cuts.rows, 3),
-    )
-    between, samples, width = at(cuts.rows, 4), layout.bits.shape[1], cuts.rows.shape[1]
-    for sample in turns(samples):
-        is_drawn[sample], word_row[sample] = bits[sample] != 0, first_bit[sample] // WORD * width
-    for turn in turns(number):
-        feature = features[turn]
-        codes, grades, drawn = at(cuts.codes, feature), at(cuts.grades, feature), 0
-        for place in range(samples):
+    """Fill in the grades and, from ``end`` on, the masks of a few features. Return the new end.
+
+    Each step runs over all of them, as reading a vector just written in pieces stalls a CPU.
+    """
+    is_drawn, words, drawn = at(layout.is_drawn, tree), layout.words[tree, 1], 0
+    for i in turns(number):
+        codes, kept, drawn = at(cuts.codes, features[i]), at(cuts.kept, i), 0
+        for place in range(cuts.codes.shape[1]):
             code = codes[place]
             kept[drawn] = code
             drawn += is_drawn[np.uint16(code)]
-        count = _number_cuts(kept, drawn, sides)
+    for i in turns(number):
+        _number_cuts(at(cuts.kept, i), drawn, words, at(cuts.columns, i))
+    for i in turns(number):
+        grades, between = at(cuts.grades, features[i]), at(cuts.between, i)
         for word in turns(words):
             store(at(grades, word * WORD), load(grades) & 0)
-        for i in turns(drawn):
-            code = np.uint32(kept[i])
-            sample = np.uint16(code)
-            between[np.uint32(word_row[sample] + sides[i])] |= bits[sample]
-            grades[first_bit[sample]] = code >> _GRADE
-        start, end = end, end + (count + LANES - 1) // LANES * LANES * words
-        at(cuts.extent, feature)[0], at(cuts.extent, feature)[1] = start, end
-        for word in turns(words):
-            _accumulate(
-                at(between, word * width), count, at(cuts.masks, start + word * LANES), words
-            )
+        _scatter(layout, tree, at(cuts.kept, i), at(cuts.columns, i), drawn, between, grades)
+    for i in turns(number):
+        last, between = at(cuts.columns, i)[drawn - 1], at(cuts.between, i)
+        size = _accumulate(between, last, words, at(cuts.masks, end))
+        at(cuts.extent, features[i])[0], at(cuts.extent, features[i])[1] = end, end + size
+        end += size
     return end
 
 
 @inlined
-def _number_cuts(codes: Any, drawn: int, sides: Any) -> int:
-    """Give each drawn sample the number of cuts below it, and return how many cuts there are.
+def _number_cuts(codes: Any, drawn: int, words: int, columns: Any) -> None:
+    """Give each drawn sample the ``column`` of the first cut above it.
 
     A cut can be best only between two values that hold both classes between them.
     """
@@ -158,24 +152,42 @@ def _number_cuts(codes: Any, drawn: int, sides: Any) -> int:
     for first in steps(0, drawn - 1, LANES):
         low, high = load(at(codes, first)) >> _GRADE, load(at(codes, first + 1)) >> _GRADE
         sums = running_sum(where((low < high) & ((low | high) & both == both), ints(1), 0))
-        store(at(sides, first + 1), sums + before)
+        store(at(columns, first + 1), column(sums + before, words))
         before += last_lane(sums)
-    return sides[drawn - 1]
 
 
 @inlined
-def _accumulate(between: Any, count: int, masks: Any, words: int) -> None:
-    """Turn the draws between each two cuts into the draws below each cut, and clear the former."""
-    before = ints(0)
-    for first in steps(0, count, LANES):
-        sums = running_sum(load(at(between, first)))
-        store(at(between, first), ints(0))
-        store(at(masks, first * words), sums + before)
-        before += last_lane(sums)
-    between[count] = 0
+def _scatter(
+    layout: Layout, tree: int, codes: Any, columns: Any, drawn: int, between: Any, grades: Any
+) -> None:
+    """Put each drawn sample's bits at the first cut above it, and its grade at its first bit."""
+    first_bit, bits = at(layout.first_bit, tree), at(layout.bits, tree)
+    for i in turns(drawn):
+        code = np.uint32(codes[i])
+        bit, own = first_bit[np.uint16(code)], bits[np.uint16(code)]
+        grades[bit] = code >> _GRADE
+        between[columns[i] + (bit >> 5) * LANES] |= own
 
 
 @inlined
-def column(cut: int, words: int) -> int:
+def _accumulate(between: Any, last: int, words: int, masks: Any) -> int:
+    """Turn the draws between each two cuts into the draws below each cut, and clear the former.
+
+    ``last`` is the column after the last cut. Returns the size of the blocks written.
+    """
+    size = (last & -LANES) + (words * LANES if last & LANES - 1 else 0)
+    for word in steps(0, words * LANES, LANES):
+        before = ints(0)
+        for offset in steps(word, size, words * LANES):
+            sums = running_sum(load(at(between, offset)))
+            store(at(between, offset), ints(0))
+            store(at(masks, offset), sums + before)
+            before += last_lane(sums)
+        between[last + word] = 0
+    return size
+
+
+@inlined
+def column(cut: Any, words: int) -> Any:
     """Where a cut's first word is in its feature's blocks. Each next word is ``LANES`` further."""
     return (cut & -LANES) * words + (cut & LANES - 1)

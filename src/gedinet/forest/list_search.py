@@ -15,17 +15,19 @@ from gedinet.forest.criteria import (
     large_information_gains,
     merit,
 )
-from gedinet.forest.loops import steps
+from gedinet.forest.lanes import maximum, minimum
+from gedinet.forest.loops import steps, turns
 from gedinet.forest.simd import (
     LANES,
     at,
     float_bits,
     ints,
     lane_numbers,
-    first_best,
+    largest,
     last_lane,
     load,
     running_sum,
+    smallest,
     store,
     where,
 )
@@ -49,7 +51,7 @@ class Node(NamedTuple):
 @inlined
 def _count_pairs(node: Node, ranks: Any, cuts: Any, left_pos: Any, left_neg: Any) -> int:
     """Cut at each sample's rank, and count the left side by comparing with every other sample."""
-    for i in range(node.size):
+    for i in turns(node.size):
         cuts[i] = ranks[node.samples[i]]
     store(at(cuts, node.size), ints(_LAST))
     for first in steps(0, node.size, 2 * LANES):
@@ -59,7 +61,7 @@ def _count_pairs(node: Node, ranks: Any, cuts: Any, left_pos: Any, left_neg: Any
             (left_neg, node.positives, node.size),
         ):
             below_low = below_high = ints(0)
-            for i in range(start, end):
+            for i in steps(start, end, 1):
                 below_low = where(low < cuts[i], below_low, below_low + node.weights[i])
                 below_high = where(high < cuts[i], below_high, below_high + node.weights[i])
             store(at(counts, first), below_low)
@@ -76,7 +78,7 @@ def _count_ranks(
         (left_pos, 0, node.positives),
         (left_neg, node.positives, node.size),
     ):
-        for i in range(start, end):
+        for i in steps(start, end, 1):
             histogram[ranks[node.samples[i]]] += node.weights[i]
         before = ints(0)
         for first in steps(0, count, LANES):
@@ -96,21 +98,25 @@ def best_cut(rule: Rule, node: Node, ranks: Any, count: int, rows: np.ndarray) -
         count = _count_pairs(node, ranks, cuts, left_pos, left_neg)
     else:
         count = _count_ranks(node, ranks, count, cuts, left_pos, left_neg, at(rows, 3))
-    best, best_rank, best_left = ints(NO_CUT), ints(0), ints(0)
+    gains, best = at(rows, 4), ints(NO_CUT)
     terms, total = entropy_terms(rule, node.pos, node.neg), node.pos + node.neg
     for first in steps(0, count, LANES):
-        p, n, rank = load(at(left_pos, first)), load(at(left_neg, first)), load(at(cuts, first))
+        p, n = load(at(left_pos, first)), load(at(left_neg, first))
         if not rule.gain_ratio:
             falls = gini_gains(p, n, node.pos, node.neg)
-            gains = where(falls >= 0, float_bits(falls), NO_CUT)
+            found = where(falls >= 0, float_bits(falls), NO_CUT)
         elif total < TABULATED:
-            gains = information_gains(terms, p, n)
+            found = information_gains(terms, p, n)
         else:
-            gains = large_information_gains(rule, terms, p, n)
-        better = (gains > best) | ((gains == best) & (rank < best_rank))
-        best, best_rank = where(better, gains, best), where(better, rank, best_rank)
-        best_left = where(better, p + n, best_left)
-    gain, cut = first_best(best, best_rank)
-    if rule.gain_ratio:
-        return merit(rule, gain, first_best(best, best_left)[1], total), cut
-    return np.float64(gain), cut
+            found = large_information_gains(rule, terms, p, n)
+        store(at(gains, first), found)
+        best = maximum(best, found)
+    gain, cut, left = largest(best), ints(_LAST), ints(_LAST)
+    for first in steps(0, count, LANES):
+        is_best = load(at(gains, first)) == gain
+        cut = minimum(cut, where(is_best, load(at(cuts, first)), _LAST))
+        sizes = load(at(left_pos, first)) + load(at(left_neg, first))
+        left = minimum(left, where(is_best, sizes, _LAST))
+    return merit(rule, gain, smallest(left), total) if rule.gain_ratio else np.float64(
+        gain
+    ), np.int64(smallest(cut))

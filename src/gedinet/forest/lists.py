@@ -10,10 +10,12 @@ from gedinet.forest.compiled import inlined, kernel
 from gedinet.forest.criteria import Rule, midpoint
 from gedinet.forest.draws import child_key, draw_features
 from gedinet.forest.list_search import Node, best_cut
-from gedinet.forest.simd import LANES, aligned_zeros, at
+from gedinet.forest.loops import steps, turns
+from gedinet.forest.simd import LANES, aligned_zeros, at, where
 from gedinet.forest.training import Training
 
 LEAF = -1
+_FAR = np.uint64(2**63)
 _WORK_PER_CALL = 3_000_000
 
 
@@ -45,8 +47,8 @@ def workspace(training: Training, tests: int) -> Workspace:
         samples=np.empty(samples, np.int32),
         weights=np.empty(samples, np.int32),
         tests=np.empty(tests, np.int32),
-        spare=np.empty(max(samples, tests), np.int32),
-        rows=aligned_zeros(4, samples + 2 * LANES, np.int32),
+        spare=np.empty(samples, np.int32),
+        rows=aligned_zeros(5, samples + 2 * LANES, np.int32),
         pool=np.arange(features, dtype=np.int32),
         drawn=np.empty(features, np.int32),
         stack=np.empty((samples + 1, 6), np.int64),
@@ -82,7 +84,7 @@ def grow(
         chosen, tree = sets.queue[done // trees], done % trees
         votes, tests = at(ballot.votes, chosen), 0
         fewest, most = open_range(ballot, tree, trees)
-        for test in range(ballot.tests):
+        for test in turns(ballot.tests):
             space.tests[tests] = test
             tests += (votes[test] >= fewest) & (votes[test] <= most)
         if tests or whole:
@@ -106,7 +108,7 @@ def _grow_tree(
 ) -> int:
     """Grow the branches that hold a test sample and count their votes; return the work done."""
     copies, size = at(training.copies, tree), 0
-    for sample in range(len(space.samples)):
+    for sample in turns(len(space.samples)):
         at(space.samples, size)[0] = sample
         size += copies[sample] > 0
     _push(at(space.stack, 0), 0, training.keys[tree], 0, size, 0, tests)
@@ -123,18 +125,15 @@ def _grow_tree(
         space.tree.feature[number] = feature
         if feature == LEAF:
             space.tree.threshold[number], space.tree.child[number] = 0, node.pos > node.neg
-            for i in range(first, last):
+            for i in steps(first, last, 1):
                 at(ballot.votes, chosen)[space.tests[i]] += node.pos > node.neg
             continue
         ranks, levels = at(training.ranks, feature), at(training.levels, feature)
-        below, above = _neighbours(node, ranks, rank)
-        threshold = midpoint(levels[below], levels[above])
+        left, below, above = _divide_samples(node, ranks, rank, at(space.spare, 0))
+        threshold, values = midpoint(levels[below], levels[above]), at(ballot.values, feature)
         space.tree.threshold[number], space.tree.child[number] = threshold, nodes
-        middle = start + _partition(node.samples, node.size, ranks, rank, at(space.spare, 0))
-        values = at(ballot.values, feature)
-        split = first + _partition(
-            at(space.tests, first), last - first, values, threshold, at(space.spare, 0)
-        )
+        middle = start + left
+        split = first + _divide_tests(at(space.tests, first), last - first, values, threshold)
         _push(at(space.stack, waiting), nodes, child_key(key, 0), start, middle, first, split)
         waiting += whole or first < split
         _push(at(space.stack, waiting), nodes + 1, child_key(key, 1), middle, end, split, last)
@@ -151,11 +150,10 @@ def _push(row: Any, number: int, key: int, start: int, end: int, first: int, las
 @inlined
 def _weigh(samples: Any, size: int, copies: Any, first_negative: int, space: Workspace) -> Node:
     weights, positives, pos, total = at(space.weights, 0), 0, 0, 0
-    for i in range(size):
-        weights[i] = copies[samples[i]]
-        positives += samples[i] < first_negative
-        pos += weights[i] * (samples[i] < first_negative)
-        total += weights[i]
+    for i in turns(size):
+        weight, is_positive = copies[samples[i]], samples[i] < first_negative
+        weights[i], total = weight, total + weight
+        positives, pos = positives + is_positive, where(is_positive, total, pos)
     return Node(samples, weights, positives, size, pos, total - pos)
 
 
@@ -168,7 +166,7 @@ def _choose(
     size = sets.starts[chosen + 1] - sets.starts[chosen]
     pool, drawn = at(space.pool, 0), at(space.drawn, 0)
     best, best_feature, best_rank = -1.0, LEAF, 0
-    for turn in range(tries if rule.gain_ratio else size):
+    for turn in turns(tries if rule.gain_ratio else size):
         if turn >= tries and best >= 0:
             break
         if turn == 0 or turn == tries:
@@ -183,23 +181,27 @@ def _choose(
 
 
 @inlined
-def _neighbours(node: Node, ranks: Any, cut: int) -> tuple[int, int]:
-    """The node's ranks on either side of a cut. A distance the wrong way wraps to a huge one."""
-    down = up = np.uint32(0xFFFFFFFF)
-    for i in range(node.size):
-        rank = ranks[node.samples[i]]
-        down, up = min(down, np.uint32(cut - rank)), min(up, np.uint32(rank - cut - 1))
-    return cut - down, cut + 1 + up
+def _divide_samples(node: Node, ranks: Any, cut: int, spare: Any) -> tuple[int, int, int]:
+    """Move the left side to the front, in order. Return its size and the ranks beside the cut."""
+    left, down, up = 0, _FAR, _FAR
+    for i in turns(node.size):
+        sample = node.samples[i]
+        node.samples[left] = spare[i - left] = sample
+        beyond = ranks[sample] - cut - 1
+        left += beyond < 0
+        # A distance the wrong way is negative, and so wraps to a huge one.
+        down, up = min(down, np.uint64(~beyond)), min(up, np.uint64(beyond))
+    for i in turns(node.size - left):
+        node.samples[left + i] = spare[i]
+    return left, cut - np.int64(down), cut + 1 + np.int64(up)
 
 
 @inlined
-def _partition(items: Any, count: int, values: Any, limit: Any, spare: Any) -> int:
-    """Move the items whose value is at most ``limit`` to the front, keeping order; count them."""
+def _divide_tests(tests: Any, count: int, values: Any, threshold: float) -> int:
+    """Move the left side to the front, and return its size."""
     left = 0
-    for i in range(count):
-        item = items[i]
-        items[left] = spare[i - left] = item
-        left += values[item] <= limit
-    for i in range(count - left):
-        items[left + i] = spare[i]
+    for i in turns(count):
+        test = tests[i]
+        tests[i], tests[left] = tests[left], test
+        left += values[test] <= threshold
     return left

@@ -6,7 +6,7 @@ import numpy as np
 
 from gedinet.forest.ballot import Sets
 from gedinet.forest.batch import CUT, FEATURE, HERE, KEY, NEG, POS, SET, TRIES, Batch, Root, node_at
-from gedinet.forest.bits import WORD, count_common
+from gedinet.forest.bits import count_common
 from gedinet.forest.compiled import inlined, part
 from gedinet.forest.criteria import (
     NO_CUT,
@@ -31,6 +31,8 @@ from gedinet.forest.simd import (
     where,
 )
 
+AHEAD = 3
+"""A list of drawn features must be followed by this many more, of any kind."""
 # A cut's label is its number, below something that orders cuts of equal gain.
 _CUT_BITS = 10
 _CUT = (1 << _CUT_BITS) - 1
@@ -61,8 +63,15 @@ def search(rule: Rule, cuts: Cuts, root: Root, batch: Batch, count: int, drawn: 
             found, feature, cut = _best_gini(cuts, root, node, draws, drawn)
         at(batch.merits, i)[0], node[FEATURE], node[CUT] = found, feature, cut
         drawn = at(drawn, node[TRIES])
-        prefetch(at(cuts.grades, feature))
-        prefetch(at(at(cuts.grades, feature), WORD))
+
+
+@inlined
+def _extent(cuts: Cuts, drawn: Any) -> Any:
+    """Where the next drawn feature's blocks start and end. A later one's are sent for meanwhile."""
+    later = at(cuts.masks, at(cuts.extent, 0)[2 * drawn[AHEAD]])
+    for line in range(4):
+        prefetch(at(later, line * LANES))
+    return at(at(cuts.extent, 0), 2 * drawn[0])
 
 
 @inlined
@@ -70,7 +79,7 @@ def _best_gini(cuts: Cuts, root: Root, node: Any, draws: Any, drawn: Any) -> tup
     best, best_label, first_label = to_floats(ints(NO_CUT)), ints(0), lane_numbers()
     pos, neg, negatives = node[POS], node[NEG], at(draws, root.pos_words)
     for turn in turns(node[TRIES]):
-        extent, label = at(at(cuts.extent, 0), 2 * drawn[turn]), first_label
+        extent, label = _extent(cuts, at(drawn, turn)), first_label
         for offset in steps(extent[0], extent[1], root.words * LANES):
             block = at(cuts.masks, offset)
             p = count_common(block, draws, root.pos_words)
@@ -93,7 +102,7 @@ def _best_ratio(
     best_merit, best_turn = -1.0, 0
     terms, negatives = entropy_terms(rule, node[POS], node[NEG]), at(draws, root.pos_words)
     for turn in turns(node[TRIES]):
-        extent, label = at(at(cuts.extent, 0), 2 * drawn[turn]), lane_numbers()
+        extent, label = _extent(cuts, at(drawn, turn)), lane_numbers()
         best, best_label = ints(NO_CUT), ints(0)
         for offset in steps(extent[0], extent[1], root.words * LANES):
             block = at(cuts.masks, offset)

@@ -55,6 +55,9 @@ def divide_draws(
         )
         mask = at(cuts.masks, at(cuts.extent, 0)[2 * feature] + column(node[CUT], root.words))
         grades = at(cuts.grades, feature)
+        later = at(
+            cuts.grades, node_at(batch.nodes, at(batch.live, min(i + 3, count - 1))[0])[FEATURE]
+        )
         below = load(grades) & 0
         above, pos, total = below - 1, 0, 0
         for word in turns(root.words):
@@ -67,7 +70,8 @@ def divide_draws(
             row = load(grades)
             below = maximum(below, where_bits(low, row, 0))
             above = minimum(above, where_bits(high, row, 0) - 1)
-            mask, grades = at(mask, LANES), at(grades, WORD)
+            prefetch(later)
+            mask, grades, later = at(mask, LANES), at(grades, WORD), at(later, WORD)
         child, gap = node_at(children.nodes, 2 * i), at(at(batch.gaps, 0), 2 * i)
         child[POS], child[NEG] = pos, total - pos
         gap[0] = feature * levels.shape[1] + (largest(below) >> CLASS_BITS)
@@ -75,6 +79,7 @@ def divide_draws(
         prefetch(at(at(levels, 0), gap[0]))
         prefetch(at(at(levels, 0), gap[1]))
         prefetch(at(at(tests.values, feature), tests.first))
+        prefetch(at(at(tests.values, feature), tests.first + tests.number - 1))
 
 
 @part

@@ -14,9 +14,9 @@ from gedinet.forest.ballot import Ballot, Sets, open_range
 from gedinet.forest.batch import SIZE, TESTS, Batch, Root, empty_batch
 from gedinet.forest.compiled import kernel, part
 from gedinet.forest.criteria import Rule
-from gedinet.forest.cuts import Cuts, Layout, empty_cuts, find_cuts, lay_out
+from gedinet.forest.cuts import AT_ONCE, Cuts, Layout, empty_cuts, find_cuts, lay_out
 from gedinet.forest.loops import steps, turns
-from gedinet.forest.mask_search import draw, drop_leaves, search
+from gedinet.forest.mask_search import AHEAD, draw, drop_leaves, search
 from gedinet.forest.mask_split import Tests, divide_draws, route_tests
 from gedinet.forest.pacing import short_steps
 from gedinet.forest.roots import RootSplits, lay_roots, plant, split_root
@@ -56,9 +56,9 @@ def vote(
         positive=np.zeros(count, np.int64),
         queue=np.empty(count, np.int64),
         needed=np.empty(features, np.uint8),
-        features=np.empty(features + 1, np.int32),
+        features=np.zeros(features + AHEAD, np.int32),
         pool=np.arange(features, dtype=np.int32),
-        drawn=np.empty(len(batch.live) * int(sets.tries.max()) + features, np.int32),
+        drawn=np.zeros(len(batch.live) * int(sets.tries.max()) + features + AHEAD, np.int32),
     )
     shares = -(-len(sets.queue) // _MOST_SETS)
     for share in range(shares):
@@ -86,8 +86,8 @@ def _vote(
         root = lay_roots(training, layout, tree, space.batch)
         lay_roots(training, layout, tree, space.children)
         used = np.int64(0)
-        for first in steps(0, count, SIZE):
-            features, number = at(space.features, first), min(SIZE, count - first)
+        for first in steps(0, count, AT_ONCE):
+            features, number = at(space.features, first), min(AT_ONCE, count - first)
             used = find_cuts(cuts, layout, tree, features, number, used)
             split_root(rule, cuts, root, space.batch, features, number, space.splits)
         for first in steps(0, ballot.tests, TESTS):

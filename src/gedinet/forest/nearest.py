@@ -40,7 +40,7 @@ def _count(
 def _votes_for(
     value: float, training: Training, feature: int, copies: np.ndarray, rows: np.ndarray
 ) -> int:
-    """Walk outwards from ``value``, nearest rank first, until every tree has met a sample it drew."""
+    """Walk out from ``value``, nearest rank first, until each tree has met a sample it drew."""
     order, levels = at(training.order, feature), at(training.levels, feature)
     starts, lead, met = at(rows, 0), at(rows, 1), at(rows, 2)
     samples, trees = copies.shape

@@ -83,7 +83,7 @@ def plant(
     pool: Any,
     picks: Any,
 ) -> None:
-    """After ``count`` live nodes, add the roots of the first ``new`` sets of ``queue``, searched."""
+    """After ``count`` live nodes, add the roots of ``new`` queued sets, with their splits."""
     size = 0
     for i in turns(new):
         chosen, number = queue[i], len(batch.nodes) - SIZE + i

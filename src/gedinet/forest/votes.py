@@ -62,5 +62,10 @@ def votes(
 
 
 def _quicker_engine(training: Training, sets: Sets) -> str:
+    """Masks search faster, but prepare each feature for each tree and grow as samples squared.
+
+    The constants fit what benchmarks/forest_engines.py measures.
+    """
     features, samples = training.ranks.shape
-    return "masks" if samples < 400 and 8 * sets.tries[sets.queue].sum() > features else "lists"
+    searches_a_feature = sets.tries[sets.queue].sum() / features
+    return "masks" if searches_a_feature > 0.33 + (samples / 400) ** 3 else "lists"
