@@ -37,7 +37,7 @@ STUDIES = {
     ),
     "two": study(
         {"Gout": 5, "Asthma": 21, "Lupus": 400},
-        {"TP53": (9, -1.0), "MYC": (101, 1.0)},
+        {"MYC": (51, 0.1), "TP53": (51, -1.0)} | {f"TIED{k}": (51, 0.5) for k in range(99)},
         {"Hypoxia": (0.03, "EGFR;TP53"), "Wnt": (0.2, "APC")},
         findings=["Lupus"],
     ),
@@ -61,7 +61,7 @@ def test_what_recurs_is_high_or_significant_in_two_studies():
         ["Gout", 2, "one;two", 0, 5],
         ["Lupus", 2, "one;two", 1, 201.5],
     ]
-    assert found["recurring_genes"] == [["TP53", 2, "one;two", 1, 1, 5]]
+    assert found["recurring_genes"] == [["TP53", 2, "one;two", 1, 1, 26]]
     assert found["recurring_pathways"] == [["Hypoxia", 2, "one;two", 0.02, "EGFR;MYC;TP53"]]
 
 

@@ -125,7 +125,7 @@ RECURRING_GROUPS = Table(
 
 RECURRING_GENES = Table(
     "recurring_genes",
-    "Genes that rank among the first 100 in two or more studies.",
+    "Genes among the first 100, with ties going to the larger change, in two or more studies.",
     (
         Column("gene", str, "The gene."),
         *_STUDIES,

@@ -44,7 +44,8 @@ def studied_disease(groups: Groups, name: str, pairs: DiseasePairs | None = None
     key = disease_key(name)
     own = ((names == key) | (ids == key)) & bool(key)
     if not own.any() and (pairs is None or not key or not pairs.partners({key})):
-        raise _unknown(name, [*groups.names, *(pairs.names if pairs else ())])
+        largest_first = groups.names[np.argsort(-groups.sizes, kind="stable")]
+        raise _unknown(name, [*largest_first, *(pairs.names if pairs else ())])
     name = groups.names[own][0] if own.any() else name.strip()
     paired, notes = np.zeros(len(groups), bool), []
     if pairs is not None:
@@ -121,10 +122,12 @@ def _shared_genes(groups: Groups, own: np.ndarray) -> pd.DataFrame:
 
 
 def _unknown(name: str, names: Iterable[str]) -> InputError:
+    """``names`` come best known first, which orders all but the closest suggestions."""
     by_key = {disease_key(known): known for known in names}
     key = disease_key(name)
-    holding = sorted((k for k in by_key if all(word in k for word in key.split())), key=len)
-    near = dict.fromkeys(holding[:3] + difflib.get_close_matches(key, by_key, 5) + holding[3:])
+    close = difflib.get_close_matches(key, by_key, 20)
+    alike = [k for k in by_key if (any if k in close else all)(word in k for word in key.split())]
+    near = dict.fromkeys(difflib.get_close_matches(key, close, 2, 0.8) + alike)
     remedy = (
         f"did you mean {listed([by_key[k] for k in near][:5])}?"
         if near

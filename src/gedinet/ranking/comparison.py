@@ -67,6 +67,11 @@ def unrepeated(groups: pd.DataFrame) -> pd.DataFrame:
     return groups[groups["repeats"].fillna("") == ""]
 
 
+def ties_by_change(genes: pd.DataFrame) -> pd.DataFrame:
+    """A genes table in order. Hundreds may tie, and the alphabet must not pick among them."""
+    return genes.iloc[np.lexsort((-genes["log_fold_change"].abs(), genes["rank"]))]
+
+
 def _summary(name: str, tables: Tables, samples: float, positives: float) -> dict[str, Any]:
     groups, performance, baselines = tables["groups"], tables["performance"], tables["baselines"]
     chosen = baselines[baselines["top_groups"] == 0].set_index("method")
@@ -99,7 +104,7 @@ def _recurring_groups(studies: Studies) -> pd.DataFrame:
 
 def _recurring_genes(studies: Studies) -> pd.DataFrame:
     rows = stacked(studies, "genes")
-    first = rows[rows["rank"] <= FIRST_GENES]
+    first = ties_by_change(rows).groupby("study").head(FIRST_GENES).sort_index()
     table = _counted(first, ["gene"]).assign(
         up=(first["log_fold_change"] > 0).groupby(first["gene"]).sum(),
         down=(first["log_fold_change"] < 0).groupby(first["gene"]).sum(),

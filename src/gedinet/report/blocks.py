@@ -13,9 +13,11 @@ from gedinet.data.normalisation import log_values
 from gedinet.data.quality import quality
 from gedinet.data.study import Study
 from gedinet.gsm.grouping import GroupedStudy
+from gedinet.ranking.comparison import ties_by_change
 from gedinet.report import association_plots, pattern_plots, ranking_plots, sample_plots
 from gedinet.report.layout import Block, Listing, Remarks
 from gedinet.report.performance_plots import METHODS, performance_plot, roc_plot
+from gedinet.report.summary import counted
 
 if TYPE_CHECKING:
     from gedinet.gsm.modeling import Modeling
@@ -47,9 +49,7 @@ def group_blocks(ranking: Ranking) -> Blocks:
 
 
 def gene_blocks(study: Study | None, ranking: Ranking) -> Blocks:
-    # The genes of one group often tie, and the alphabet must not pick among them.
-    genes = ranking.genes.assign(weakness=-ranking.genes["log_fold_change"].abs())
-    genes = genes.sort_values(["rank", "weakness"])
+    genes = ties_by_change(ranking.genes)
     leading, top = None, None
     if study is not None:
         draw = partial(ranking_plots.expression_plot, study, log_values(study)[0])
@@ -108,7 +108,7 @@ def performance_blocks(modeling: Modeling) -> Blocks:
         Remarks(
             "The final model",
             [
-                f"Fitted on all samples, it uses {len(final.genes):,} genes of: "
+                f"Fitted on all samples, it uses {counted(len(final.genes), 'gene')} of: "
                 f"{'; '.join(final.groups)}.",
                 "These groups classify best; they need not be those with the most evidence.",
             ]

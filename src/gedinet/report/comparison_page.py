@@ -84,8 +84,7 @@ def _performance(table: pd.DataFrame) -> list[Block]:
     return [
         Listing(
             "What each study found",
-            "The first groups are findings only as far as the count of findings allows; a study's "
-            "name opens its report.",
+            "The first groups of each study's table, findings or not. A name opens its report.",
             table.assign(first_groups=table["first_groups"].str.replace(";", "; ")),
             {"study": "Study", "samples": "Samples", "positive_samples": "Positive", "auc": "AUC"}
             | {"findings": "Findings", "first_groups": "First groups"},
@@ -125,10 +124,10 @@ def _recurring(studies: Studies, compared: Tables) -> list[Block | None]:
         blocks.append(
             Listing(
                 "Pathways that recur",
-                "Enriched in the top groups' genes (adjusted p < 0.05) in two or more studies.",
+                "Enriched in the top groups' genes (adjusted p < 0.05) in two or more studies. "
+                "Disease genes are enriched in some pathways whatever the study.",
                 compared["recurring_pathways"],
-                {"pathway": "Pathway", **where, "median_adjusted_p": "Median adjusted p"}
-                | {"genes": "Genes"},
+                {"pathway": "Pathway", **where, "median_adjusted_p": "Median adjusted p"},
             )
         )
     return blocks
@@ -175,7 +174,7 @@ def _rank_heat_map(studies: Studies, recurring: pd.DataFrame) -> Plot | None:
         "A star marks a finding (q < 0.05); an empty cell, a group with no measured gene.",
         figure(
             [heat_map],
-            max(150 + 22 * len(names), 340),
+            max(150 + 22 * len(names), 280),
             xaxis=columns | {"side": "top", "showgrid": False, "showline": False, "ticks": ""},
             yaxis=named_rows(names),
         ),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import json
+import math
 import zlib
 from typing import TYPE_CHECKING
 
@@ -44,7 +45,7 @@ def browser_data(groups: Groups, ranking: Ranking) -> dict[str, str]:
 
 
 def _rounded(values: pd.Series) -> list[float | None]:
-    return [float(f"{value:.4g}") if np.isfinite(value) else None for value in values.tolist()]
+    return [float(f"{value:.4g}") if math.isfinite(value) else None for value in values.tolist()]
 
 
 def _packed(data: bytes) -> str:

@@ -33,8 +33,9 @@ def report_html(result: Result) -> str:
     return render(
         "report.html",
         title=grouped.study.name,
-        subtitle=f"{summary.design(grouped.study)} {len(grouped.groups):,} groups, "
-        f"{len(result.scored.splits):,} iteration{'s' * (len(result.scored.splits) > 1)}.",
+        subtitle=f"{summary.design(grouped.study)} "
+        f"{summary.counted(len(grouped.groups), 'group')}, "
+        f"{summary.counted(len(result.scored.splits), 'iteration')}.",
         alerts=Remarks("Read this first", summary.alerts(result), alert=True),
         answers=summary.answers(result),
         sections=sections(result),

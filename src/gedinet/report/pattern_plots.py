@@ -8,6 +8,7 @@ import pandas as pd
 from gedinet.gsm.bands import ABSENT
 from gedinet.report import style
 from gedinet.report.style import Plot, axis, colour_bar, figure, named_rows, plain
+from gedinet.report.summary import counted
 
 NAMED_ROWS, CLUSTER_ROWS, SHOWN_PAIRS, SHOWN_ITERATIONS = 40, 150, 4, 200
 
@@ -95,7 +96,7 @@ def cluster_heat_map(bands: pd.DataFrame, cluster_of_row: np.ndarray) -> Plot:
             "autorange": "reversed",
             "visible": False,
         }
-        text = f"<b>Cluster {cluster}</b><br>{size:,} group{'s' * int(size != 1)}"
+        text = f"<b>Cluster {cluster}</b><br>{counted(int(size), 'group')}"
         labels.append(_margin_label(text, np.mean(domain), yref="paper"))
     thinned = (
         f" A cluster of more than {CLUSTER_ROWS} groups is drawn by that many, evenly spaced."
@@ -153,20 +154,20 @@ def pairs_plot(pairs: pd.DataFrame, bands: pd.DataFrame) -> Plot | None:
     shown = pairs.groupby("pattern", sort=False).head(SHOWN_PAIRS)
     if shown.empty:
         return None
-    traces, labels, places, names = [], [], [], []
+    traces, labels, places, names = [], [], list[float](), list[str]()
     for k, pair in enumerate(shown.itertuples()):
-        rows = bands.loc[[pair.group_a, pair.group_b]]
+        places += [3.2 * k, 3.2 * k + 1]
+        names += [pair.group_a, pair.group_b]
+        rows = bands.loc[names[-2:]]
         traces.append(
             _heat_map(rows)
-            | {"y": [3.2 * k, 3.2 * k + 1], "ygap": 1}
+            | {"y": places[-2:], "ygap": 1}
             | {"hovertemplate": "Iteration %{x}: band %{z}<extra></extra>"}
         )
         verb = "Rise together" if pair.pattern == "together" else "Alternate"
         text = f"<b>{verb}</b>, r = {pair.correlation:.2f}".replace("-", "−")
         text += f", filtered genes in common: {pair.shared_genes:,}"
         labels.append(_margin_label(text, 3.2 * k - 1, xanchor="left", xshift=0, align="left"))
-        places += traces[-1]["y"]
-        names += [pair.group_a, pair.group_b]
     rows_axis = named_rows(names, 50) | {"tickvals": places, "range": [places[-1] + 0.5, -1.6]}
     return Plot(
         "pairs",

@@ -13,11 +13,11 @@ from gedinet.report.style import Plot, axis, colour_bar, figure, named_rows, pla
 
 SHOWN_GROUPS, SHOWN_GENES, SHOWN_SAMPLES = 15, 30, 1000
 NAMED_SAMPLES = 50
-_POINTS = 3000
+_POINTS, _CELLS = 2000, 120
 _CATEGORIES = {"type": "category", "dtick": 1, "tickfont": {"size": 11}, "showgrid": False}
 _KINDS = (
-    (False, "Could be chance", style.FAINT, "circle"),
-    (True, "Finding (q &lt; 0.05)", style.BLUE, "diamond"),
+    (False, "Within chance", style.FAINT, "circle"),
+    (True, "Finding", style.BLUE, "diamond"),
 )
 
 
@@ -45,7 +45,7 @@ def evidence_plot(groups: pd.DataFrame) -> Plot | None:
         "first-groups",
         "Evidence of the first groups",
         "How much more each group's genes change than comparable genes do. Groups that repeat "
-        "a better one are left out. Only a blue bar is more than shuffled labels would give.",
+        "a better one are left out. Only a blue bar is a finding (q < 0.05).",
         figure(
             traces,
             430,
@@ -66,12 +66,13 @@ def chance_plot(groups: pd.DataFrame) -> Plot | None:
         "Each point is a group. Far right, its genes change much; high up, shuffled labels seldom "
         "give as much. With this many groups, some small p-values arise by chance."
     )
+    tested = tested.assign(height=-np.log10(tested["p_value"].clip(lower=1e-300)))
     if len(tested) > _POINTS:
-        notable = tested.sort_values("p_value", kind="stable").index[: _POINTS // 4]
-        wanted = tested.index.isin(notable.union(tested["evidence"].nlargest(_POINTS // 4).index))
-        wanted[:: -(-2 * len(tested) // _POINTS)] = True
-        caption += f" The dense cloud is thinned: {wanted.sum():,} of {len(tested):,} are drawn."
-        tested = tested[wanted]
+        cells = {
+            name: pd.cut(tested[name], _CELLS, labels=False) for name in ("evidence", "height")
+        }
+        tested = tested[~pd.DataFrame(cells).assign(finding=tested["finding"]).duplicated()]
+        caption += " Of points that would hide each other, one is drawn."
     traces = []
     for finding, name, colour, symbol in _KINDS:
         rows = tested[tested["finding"] == finding]
@@ -79,7 +80,7 @@ def chance_plot(groups: pd.DataFrame) -> Plot | None:
             {
                 "name": name,
                 "x": rows["evidence"].round(3).tolist(),
-                "y": (-np.log10(rows["p_value"].clip(lower=1e-300))).round(3).tolist(),
+                "y": rows["height"].round(3).tolist(),
                 "mode": "markers",
                 "marker": {"color": colour, "symbol": symbol, "size": 5 + 2 * finding},
                 "opacity": 0.75,

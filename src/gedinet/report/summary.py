@@ -81,7 +81,7 @@ def standing_out(groups: pd.DataFrame) -> Answer:
     sentences = [f"{opening}{', led by' if count > len(named) else ':'} {_named(named)}."]
     if repeated := count - len(distinct):
         verb = "has" if repeated == 1 else "have"
-        sentences.append(f"{repeated:,} of them {verb} nearly the genes of a better one.")
+        sentences.append(f"Of the {count:,}, {repeated:,} {verb} nearly the genes of a better one.")
     if len(unproven := first[~first["finding"] & (first["rank"] < named["rank"].max())]):
         sentences.append(f"Also high in the table, but within chance: {_named(unproven)}.")
     more = f" and {count - 1:,} more" if count > 1 else ""
@@ -93,8 +93,9 @@ def separation(modeling: Modeling) -> Answer:
     ours = _chosen(modeling).loc[DISEASE_GROUPS]
     auc, low, high = ours["auc"], *auc_interval(modeling)
     spread = f" (95% interval {low:.2f} to {high:.2f})" if high - low >= 0.005 else ""
+    genes = counted(round(ours["genes"]), "gene")
     measured = (
-        f"On held-out samples, models of about {ours['genes']:,.0f} genes reach an accuracy of "
+        f"On held-out samples, models of about {genes} reach an accuracy of "
         f"{ours['accuracy']:.0%} and an AUC of {auc:.2f}{spread}, where 0.5 is guessing."
     )
     if np.isnan(low):
@@ -107,6 +108,9 @@ def separation(modeling: Modeling) -> Answer:
     else:
         verdict = next(word for floor, word in _GRADES if round(auc, 2) >= floor)
         meaning = f"The classes can be told apart {verdict.lower()}."
+        if used := modeling.model.groups:
+            more = f" and {len(used) - NAMED} more" * (len(used) > NAMED)
+            measured += f" The final model uses {'; '.join(map(_short, used[:NAMED]))}{more}."
     return Answer(question, f"{verdict}: AUC {auc:.2f}", [meaning, measured])
 
 
@@ -145,6 +149,10 @@ def added_value(modeling: Modeling) -> Answer:
     if chosen["auc"].min() >= 0.97:
         sentences.append("These classes differ so widely that almost any genes will part them.")
     return Answer(question, verdict, sentences)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _chosen(modeling: Modeling) -> pd.DataFrame:

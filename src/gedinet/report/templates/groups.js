@@ -58,11 +58,11 @@
       if (change !== null) chip.title = `Log fold change ${fixed(change)}`;
       return chip;
     });
-    const select = element("button", "action", "Copy genes");
-    select.addEventListener("click", () =>
+    const copy = element("button", "action", "Copy genes");
+    copy.addEventListener("click", () =>
       navigator.clipboard.writeText(sorted.map(({ gene }) => genes[gene]).join("\n")).then(
-        () => (select.textContent = "Copied"),
-        () => (select.textContent = "The browser refused; select the genes instead"),
+        () => (copy.textContent = "Copied"),
+        () => (copy.textContent = "The browser refused; select the genes instead"),
       ),
     );
     const legend = [
@@ -72,7 +72,7 @@
       sorted.some(({ predicted }) => predicted) ? "A dashed gene was predicted by a network." : "",
     ];
     const caption = element("p", "caption", legend.join(" "));
-    const cell = element("td", "", element("div", "genes", chips), caption, select);
+    const cell = element("td", "", element("div", "genes", chips), caption, copy);
     cell.colSpan = headings.length;
     return element("tr", "detail", cell);
   }
@@ -80,16 +80,13 @@
   function line(row) {
     const name = element("button", "name", row.group);
     name.setAttribute("aria-expanded", false);
-    const marks = [
-      row.finding ? element("span", "badge", "finding") : "",
-      row.repeats && element("small", "", `nearly the genes of ${row.repeats}`),
-    ];
+    const repeats = row.repeats && element("small", "", `nearly the genes of ${row.repeats}`);
     const numbers = [whole(row.size), fixed(row.evidence), small(row.p_value), small(row.q_value)];
     const made = element(
       "tr",
       row.finding ? "group finding" : "group",
       element("td", "number", whole(row.rank)),
-      element("td", "", name, marks),
+      element("td", "", name, repeats),
       numbers.map((text) => element("td", "number", text)),
       element("td", "", row.direction),
       element("td", "leaders", row.leading_genes.split(";", 3).join(", ")),
