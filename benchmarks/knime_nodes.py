@@ -2,8 +2,9 @@
 
     python -m benchmarks.knime_nodes
 
-The study is simulated: 200 samples × 20,000 genes, with 5,600 groups. Each Cancel is timed in a
-new process with an empty cache of compiled code, so imports and compiling are among what it stops.
+The study is simulated: 200 samples × 20,000 genes, with 5,600 groups. Cancel has to wait until a
+node next looks for it, so its figure is the longest such gap, from the call to the last output.
+Each node runs in a new process with no compiled code, and is cancelled after 10 CPU seconds.
 """
 
 import json
@@ -21,41 +22,46 @@ from tests.nodes import backend
 from tests.nodes.chain import genes_in_rows, stored
 
 SAMPLES, GENES, GROUPS, MEMBERS = 200, 20_000, 5_600, 600_000
-CANCEL_AFTER = (0.2, 1.0, 3.0)
+CANCEL_AFTER = 10
 LOAD = """
 import time
 from tests.nodes import backend
 backend.host()
-start = time.perf_counter()
+start = time.perf_counter(), time.process_time()
 backend.extension()
-print(time.perf_counter() - start)
+print(time.perf_counter() - start[0], time.process_time() - start[1])
 """
 
 
 def main() -> None:
     if len(sys.argv) > 1:
-        cancel(Path(sys.argv[1]), sys.argv[2], float(sys.argv[3]))
-    rows = {"Loading the extension, beyond KNIME's modules": min(run("-c", LOAD) for _ in range(3))}
+        longest_wait(Path(sys.argv[1]), sys.argv[2])
+    loading = np.min([run("-c", LOAD) for _ in range(3)], axis=0)
+    rows = {"Loading the extension, beyond KNIME's modules": loading}
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         rows |= ports(folder)
         for node in CALLS:
-            waits = [run("-m", __spec__.name, name, node, str(after)) for after in CANCEL_AFTER]
             title = backend.extension().nodes[node]["name"]
-            rows[f"Cancel, longest wait: {title}"] = np.nanmax(waits)
-    print("| What | Seconds |\n|---|---:|")
-    for what, seconds in rows.items():
-        print(f"| {what} | {seconds:.2f} |")
+            rows[f"Cancel, longest wait: {title}"] = run("-m", __spec__.name, name, node)
+    print("| What | Seconds | CPU seconds |\n|---|---:|---:|")
+    for what, (wall, cpu) in rows.items():
+        print(f"| {what} | {wall:.2f} | {cpu:.2f} |")
 
 
-def run(*arguments: str) -> float:
+def clocks() -> np.ndarray:
+    return np.array([time.perf_counter(), time.process_time()])
+
+
+def run(*arguments: str) -> np.ndarray:
     with tempfile.TemporaryDirectory() as cache:
         environment = os.environ | {"NUMBA_CACHE_DIR": cache}
         command = [sys.executable, "-W", "ignore", *arguments]
-        return float(subprocess.check_output(command, cwd=backend.ROOT, env=environment))
+        shown = subprocess.check_output(command, cwd=backend.ROOT, env=environment, text=True)
+    return np.array(shown.split(), float)
 
 
-def ports(folder: Path) -> dict[str, float]:
+def ports(folder: Path) -> dict[str, np.ndarray]:
     """Time the ports, and leave in ``folder`` the inputs of every node."""
     knime, rng = backend.extension(), np.random.default_rng(0)
     from gedinet_nodes import stages
@@ -86,15 +92,15 @@ def ports(folder: Path) -> dict[str, float]:
             (folder / f"{name}.bin").write_bytes(Path(output.getFilePath()).read_bytes())
             (folder / f"{name}.json").write_text(output.getSpec().toJsonString())
 
-    start = time.perf_counter()
+    start = clocks()
     study = stages.scored_on(stored(made["scored"]))
-    opened = time.perf_counter()
+    opened = clocks()
     data = stages.scored_port(study, "default", stored(made["grouped"])).data
     (folder / "again.bin").write_bytes(data)
     size = f"{len(data) / 1e6:.0f} MB"
     return {
         f"Opening the scored study's port ({size})": opened - start,
-        "Saving it": time.perf_counter() - opened,
+        "Saving it": clocks() - opened,
     }
 
 
@@ -107,14 +113,15 @@ CALLS = {
     "rank_aggregator": (["scored"], {}),
     "pattern_clusterer": (["scored"], {}),
     "table_aggregator": (["scores"], {}),
+    "table_clusterer": (["scores"], {}),
+    "disease_overlap": (["grouped", "ranked"], {}),
     "predictor": (["model", "values", "samples"], {}),
     "gene_set_enrichment": (["grouped", "ranked", "groups"], {}),
     "report_writer": (["scored", "modeling", "ranking", "patterns"], {}),
 }
 
 
-def cancel(folder: Path, node: str, after: float) -> None:
-    """Print how long the node goes on after Cancel; NaN if it had finished by then."""
+def longest_wait(folder: Path, node: str) -> None:
     knime, host = backend.extension(), backend.host()
     names, files = CALLS[node]
     inputs = [
@@ -123,22 +130,26 @@ def cancel(folder: Path, node: str, after: float) -> None:
         else pd.read_parquet(folder / f"{name}.parquet")
         for name in names
     ]
-    clicked: list[float] = []
+    looks: list[np.ndarray] = []
+    execute = host.launcher._PythonNodeProxy.execute
 
     def is_canceled(_host: object) -> bool:
-        if not clicked:
-            clicked.append(time.perf_counter() + after)
-        return time.perf_counter() > clicked[0]
+        looks.append(clocks())
+        return looks[-1][1] - looks[0][1] > CANCEL_AFTER
 
-    host._Host.is_canceled = is_canceled
+    def timed(*arguments: object) -> object:
+        looks.append(clocks())
+        outputs = execute(*arguments)
+        looks.append(clocks())
+        return outputs
+
+    host._Host.is_canceled, host.launcher._PythonNodeProxy.execute = is_canceled, timed
     try:
         knime.run(node, inputs, {key: str(folder / name) for key, name in files.items()})
-        wait = float("nan")
     except host.NodeError as error:
         if str(error) != "Canceled":
             raise
-        wait = time.perf_counter() - clicked[0]
-    print(wait, flush=True)
+    print(*np.diff(looks, axis=0).max(axis=0), flush=True)
     os._exit(0)  # KNIME, too, ends the process and does not wait for the abandoned work.
 
 
