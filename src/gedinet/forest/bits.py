@@ -5,9 +5,8 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
 
-from gedinet.forest.compiled import has_feature
+from gedinet.forest.compiled import has_feature, intrinsic
 from gedinet.forest.lanes import Lanes, as_lanes, call, shuffle
 from gedinet.forest.simd import INTS, LANES
 

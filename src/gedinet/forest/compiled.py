@@ -10,12 +10,17 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numba import njit
+from numba import extending, njit
 from numba.core import caching, event
 from numba.core.registry import cpu_target
 from numba.misc.appdirs import AppDirs
 
 _FOREST = Path(__file__).parent
+
+# Untyped, because an intrinsic is called without the first parameter that it is written with.
+intrinsic: Any = extending.intrinsic
+# For counters. A literal 0 makes numba compile whatever it is passed to a second time.
+ZERO: Any = np.int64(0)
 
 
 def kernel(function: Callable[..., Any]) -> Any:
@@ -23,7 +28,7 @@ def kernel(function: Callable[..., Any]) -> Any:
 
     Division by zero gives inf or NaN, as in NumPy.
     """
-    compiled = njit(nogil=True, error_model="numpy")(function)
+    compiled: Any = njit(nogil=True, error_model="numpy")(function)
     # With nowhere to write, numba raises RuntimeError and each process compiles for itself.
     with suppress(RuntimeError):
         compiled._cache = _Cache(function)
@@ -31,7 +36,7 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 
 # Parts of a kernel count no references, so they cannot allocate an array.
-_PART = {
+_PART: dict[str, Any] = {
     "error_model": "numpy",
     "no_cpython_wrapper": True,
     "no_cfunc_wrapper": True,
@@ -145,7 +150,7 @@ class _Locator(caching._CacheLocator):
 
 
 class _Storage(caching.CompileResultCacheImpl):
-    _locator_classes = (_Locator,)
+    _locator_classes: Any = (_Locator,)
 
 
 class _Cache(caching.FunctionCache):

@@ -56,7 +56,7 @@ def _entropy_tables(bits: int) -> tuple[np.ndarray, ...]:
 
 
 def _aligned(table: np.ndarray) -> np.ndarray:
-    copy = aligned_zeros(*table.shape, dtype=np.int32)
+    copy = aligned_zeros(len(table), table.shape[1], np.int32)
     copy[:, : table.shape[1]] = table
     return copy
 
@@ -108,7 +108,8 @@ def merit(rule: Rule, gain: int, left: int, total: int) -> float:
 
 
 @inlined
-def midpoint(below: float, above: float) -> float:
+def midpoint(below: np.float32, above: np.float32) -> np.float32:
     """The threshold between two neighbouring values: at most this goes left."""
-    middle = np.float32(min((np.float64(below) + np.float64(above)) / 2, _LARGEST))
+    exact = (np.float64(below) + np.float64(above)) / 2
+    middle = np.float32(_LARGEST if exact > _LARGEST else exact)
     return middle if middle < above else below

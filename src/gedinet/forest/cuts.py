@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gedinet.forest.bits import MOST_WORDS, WORD
-from gedinet.forest.compiled import inlined, kernel, part
+from gedinet.forest.compiled import ZERO, inlined, kernel, part
 from gedinet.forest.criteria import TABULATED
 from gedinet.forest.loops import steps, turns
 from gedinet.forest.simd import (
@@ -45,9 +45,10 @@ class Cuts(NamedTuple):
     masks: np.ndarray  # the features' blocks, end to end
     extent: np.ndarray  # features x 2: where its blocks start and end
     grades: np.ndarray  # features x bits: a sample's grade at its first bit, otherwise 0
-    kept: np.ndarray  # this and the next two are scratch, a row for each of AT_ONCE features
-    columns: np.ndarray
-    between: np.ndarray
+    # Scratch, with a row for each of AT_ONCE features.
+    kept: np.ndarray  # the codes of the drawn samples
+    columns: np.ndarray  # for each of those, the first cut above it
+    between: np.ndarray  # blocks of the draws between a cut and the one before
 
 
 def lay_out(training: Training) -> Layout | None:
@@ -120,9 +121,9 @@ def find_cuts(cuts: Cuts, layout: Layout, tree: int, features: Any, number: int,
 
     Each step runs over all of them, as reading a vector just written in pieces stalls a CPU.
     """
-    is_drawn, words, drawn = at(layout.is_drawn, tree), layout.words[tree, 1], 0
+    is_drawn, words, drawn = at(layout.is_drawn, tree), layout.words[tree, 1], ZERO
     for i in turns(number):
-        codes, kept, drawn = at(cuts.codes, features[i]), at(cuts.kept, i), 0
+        codes, kept, drawn = at(cuts.codes, features[i]), at(cuts.kept, i), ZERO
         for place in range(cuts.codes.shape[1]):
             code = codes[place]
             kept[drawn] = code

@@ -16,7 +16,7 @@ _MULTIPLIER = np.uint64(6364136223846793005)
 
 
 @inlined
-def child_key(key: int, branch: int) -> int:
+def child_key(key: int, branch: int) -> np.int64:
     """Output number ``branch`` of SplitMix64 (Steele, Lea and Flood 2014) seeded with ``key``."""
     mixed = np.uint64(key) + np.uint64(branch + 1) * _GOLDEN
     mixed = (mixed ^ mixed >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
@@ -25,7 +25,7 @@ def child_key(key: int, branch: int) -> int:
 
 
 @inlined
-def _below(bits: int, bound: int) -> int:
+def _below(bits: int, bound: int) -> np.int64:
     return np.int64((np.uint64(bits) >> np.uint64(32)) * np.uint64(bound) >> np.uint64(32))
 
 

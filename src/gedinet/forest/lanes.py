@@ -17,7 +17,7 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 class Lanes(types.Type):
     """``count`` numbers of one type, held in registers."""
 
-    def __init__(self, dtype: types.Type, count: int) -> None:
+    def __init__(self, dtype: Any, count: int) -> None:
         self.dtype, self.count = dtype, count
         super().__init__(f"Lanes({dtype}, {count})")
 

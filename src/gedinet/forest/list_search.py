@@ -117,6 +117,5 @@ def best_cut(rule: Rule, node: Node, ranks: Any, count: int, rows: np.ndarray) -
         cut = minimum(cut, where(is_best, load(at(cuts, first)), _LAST))
         sizes = load(at(left_pos, first)) + load(at(left_neg, first))
         left = minimum(left, where(is_best, sizes, _LAST))
-    return merit(rule, gain, smallest(left), total) if rule.gain_ratio else np.float64(
-        gain
-    ), np.int64(smallest(cut))
+    worth = merit(rule, gain, smallest(left), total) if rule.gain_ratio else 1.0 * gain
+    return worth, smallest(cut)

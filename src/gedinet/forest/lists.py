@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gedinet.forest.ballot import Ballot, Sets, open_range
-from gedinet.forest.compiled import inlined, kernel
+from gedinet.forest.compiled import ZERO, inlined, kernel
 from gedinet.forest.criteria import Rule, midpoint
 from gedinet.forest.draws import child_key, draw_features
 from gedinet.forest.list_search import Node, best_cut
@@ -82,7 +82,7 @@ def grow(
     trees, work = len(training.keys), 0
     while done < len(sets.queue) * trees and work < _WORK_PER_CALL:
         chosen, tree = sets.queue[done // trees], done % trees
-        votes, tests = at(ballot.votes, chosen), 0
+        votes, tests = at(ballot.votes, chosen), ZERO
         fewest, most = open_range(ballot, tree, trees)
         for test in turns(ballot.tests):
             space.tests[tests] = test
@@ -181,7 +181,7 @@ def _choose(
 
 
 @inlined
-def _divide_samples(node: Node, ranks: Any, cut: int, spare: Any) -> tuple[int, int, int]:
+def _divide_samples(node: Node, ranks: Any, cut: int, spare: Any) -> tuple[int, Any, Any]:
     """Move the left side to the front, in order. Return its size and the ranks beside the cut."""
     left, down, up = 0, _FAR, _FAR
     for i in turns(node.size):

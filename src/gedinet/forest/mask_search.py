@@ -92,7 +92,7 @@ def _best_gini(cuts: Cuts, root: Root, node: Any, draws: Any, drawn: Any) -> tup
             label += LANES
         first_label += 1 << _CUT_BITS
     gain, winner = first_best(float_bits(best), best_label)
-    return np.float64(gain), drawn[winner >> _CUT_BITS], winner & _CUT
+    return float(gain), drawn[winner >> _CUT_BITS], winner & _CUT
 
 
 @inlined

@@ -12,7 +12,7 @@ import numpy as np
 from gedinet.forest import lists
 from gedinet.forest.ballot import Ballot, Sets, open_range
 from gedinet.forest.batch import SIZE, TESTS, Batch, Root, empty_batch
-from gedinet.forest.compiled import kernel, part
+from gedinet.forest.compiled import ZERO, kernel, part
 from gedinet.forest.criteria import Rule
 from gedinet.forest.cuts import AT_ONCE, Cuts, Layout, empty_cuts, find_cuts, lay_out
 from gedinet.forest.loops import steps, turns
@@ -85,7 +85,7 @@ def _vote(
             count = _list_features(sets, ballot, space, tree, trees)
         root = lay_roots(training, layout, tree, space.batch)
         lay_roots(training, layout, tree, space.children)
-        used = np.int64(0)
+        used = ZERO
         for first in steps(0, count, AT_ONCE):
             features, number = at(space.features, first), min(AT_ONCE, count - first)
             used = find_cuts(cuts, layout, tree, features, number, used)
@@ -144,7 +144,7 @@ def _grow(
     queued: int,
 ) -> None:
     """Grow the queued sets' trees, one level a turn, as far as their test samples go."""
-    batch, children, planted, count = space.batch, space.children, 0, np.int64(0)
+    batch, children, planted, count = space.batch, space.children, 0, ZERO
     pool, drawn, positive = at(space.pool, 0), at(space.drawn, 0), at(space.positive, 0)
     while count or planted < queued:
         draw(sets, batch, count, pool, drawn)

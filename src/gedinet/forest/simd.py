@@ -10,9 +10,8 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
 
-from gedinet.forest.compiled import has_feature
+from gedinet.forest.compiled import has_feature, intrinsic
 from gedinet.forest.lanes import Lanes, as_lanes, call, shuffle
 
 LANES = 16
@@ -22,14 +21,11 @@ _I32, _I64 = ir.IntType(32), ir.IntType(64)
 
 def aligned_zeros(rows: int, columns: int, dtype: Any) -> np.ndarray:
     """Zeros with ``columns`` rounded up, so that each row is whole cache lines and vectors."""
-    row = -(-columns * np.dtype(dtype).itemsize // 64) * 64
+    size = np.dtype(dtype).itemsize
+    row = -(-columns * size // 64) * 64
     memory = np.zeros(rows * row + 64, np.uint8)
     start = -memory.ctypes.data % 64
-    return (
-        memory[start : start + rows * row]
-        .view(dtype)
-        .reshape(rows, row // np.dtype(dtype).itemsize)
-    )
+    return memory[start : start + rows * row].view(dtype).reshape(rows, row // size)
 
 
 def _simple(result: Any, arguments: tuple[Any, ...], emit: Callable[..., Any]) -> Any:
@@ -54,21 +50,21 @@ def at(_: Any, source: Any, index: Any) -> Any:
     return types.CPointer(source.dtype)(source, types.intp), emit
 
 
-def _filled_by(lanes: Lanes) -> Any:
-    return lambda builder, pointer: builder.bitcast(pointer, lanes.vector.as_pointer())
+def _as_vectors(builder: ir.IRBuilder, pointer: ir.Value, lanes: Lanes) -> ir.Value:
+    return builder.bitcast(pointer, lanes.vector.as_pointer())
 
 
 @intrinsic
 def load(_: Any, pointer: Any) -> Any:
     """``LANES`` numbers, or twice as many of 16 bits."""
     lanes = Lanes(pointer.dtype, LANES * 32 // pointer.dtype.bitwidth)
-    return _simple(lanes, (pointer,), lambda b, p: b.load(_filled_by(lanes)(b, p), align=1))
+    return _simple(lanes, (pointer,), lambda b, p: b.load(_as_vectors(b, p, lanes), align=1))
 
 
 @intrinsic
 def store(_: Any, pointer: Any, lanes: Any) -> Any:
     def emit(builder: ir.IRBuilder, address: ir.Value, vector: ir.Value) -> None:
-        builder.store(vector, _filled_by(lanes)(builder, address), align=1)
+        builder.store(vector, _as_vectors(builder, address, lanes), align=1)
 
     return _simple(types.void, (pointer, lanes), emit) if pointer.dtype == lanes.dtype else None
 
@@ -179,7 +175,7 @@ def look_up(_: Any, table: Any, indices: Any, highest: Any) -> Any:
 
     def permute(builder: ir.IRBuilder, start: Any, picks: Any, highest: Any) -> ir.Value:
         def among_32(first: ir.Value) -> ir.Value:
-            halves = _filled_by(INTS)(builder, builder.gep(start, [first]))
+            halves = _as_vectors(builder, builder.gep(start, [first]), INTS)
             low, high = (builder.load(builder.gep(halves, [_I32(i)]), align=1) for i in (0, 1))
             return call(builder, "llvm.x86.avx512.vpermi2var.d.512", INTS.vector, low, picks, high)
 

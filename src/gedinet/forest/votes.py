@@ -46,7 +46,7 @@ def votes(
     starts = as_indices(starts, len(members) + 1, "starts")
     used = np.bincount(members, minlength=len(columns.values)) > 0
     if not len(starts) or not ((np.diff(starts) > 0) & (np.diff(starts) <= used.sum())).all():
-        raise ValueError("Each set needs at least one feature, and none twice.")
+        raise ValueError("Each set needs from one feature to as many as there are.")
     features = np.flatnonzero(used)
     sets = as_sets(starts, (np.cumsum(used) - 1)[members])
     training = prepare(columns, labels, train, features, trees=trees, seed=seed, balanced=balanced)
@@ -58,7 +58,7 @@ def votes(
     sets = sets._replace(queue=sets.queue[~single])
     if len(sets.queue) and len(test):
         ENGINES[engine or _quicker_engine(training, sets)](training, rule, sets, ballot, checkpoint)
-    return ballot.votes[:, : len(test)]
+    return ballot.votes[:, : len(test)].copy()
 
 
 def _quicker_engine(training: Training, sets: Sets) -> str:
