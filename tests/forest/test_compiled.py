@@ -1,0 +1,78 @@
+"""The cache is tried on a copy of compiled.py with two small kernels, in new processes."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from gedinet.forest import compiled
+
+CALLEE = "from gedinet.forest.compiled import inlined\n@inlined\ndef number():\n    return {}\n"
+CALLER = """from gedinet.forest.callee import number
+from gedinet.forest.compiled import kernel
+@kernel
+def answer():
+    return number()
+"""
+REPORT = """from gedinet.forest.caller import answer
+print(answer(), "loaded" if answer.stats.cache_hits else "compiled")
+"""
+
+
+@pytest.fixture
+def forest(tmp_path):
+    folder = tmp_path / "gedinet" / "forest"
+    folder.mkdir(parents=True)
+    (tmp_path / "temporary").mkdir()
+    (folder.parent / "__init__.py").touch()
+    shutil.copy(compiled.__file__, folder)
+    (folder / "callee.py").write_text(CALLEE.format(1))
+    (folder / "caller.py").write_text(CALLER)
+    return folder
+
+
+def run(forest):
+    top = forest.parents[1]
+    home = {name: str(top / "home") for name in ("HOME", "XDG_CACHE_HOME")}
+    env = os.environ | home | {"TMPDIR": str(top / "temporary"), "NUMBA_CACHE_DIR": ""}
+    return subprocess.check_output(
+        [sys.executable, "-Bc", REPORT], cwd=top, env=env, text=True
+    ).strip()
+
+
+def test_code_is_reused_until_a_callee_in_another_file_changes(forest):
+    assert [run(forest), run(forest)] == ["1 compiled", "1 loaded"]
+    (forest / "callee.py").write_text(CALLEE.format(2))
+    assert run(forest) == "2 compiled"
+
+
+def test_a_damaged_cache_is_replaced(forest):
+    run(forest)
+    for path in forest.glob("__pycache__/*.nb?"):
+        path.write_bytes(path.read_bytes()[:40])
+    assert [run(forest), run(forest)] == ["1 compiled", "1 loaded"]
+
+
+@pytest.mark.skipif(not hasattr(os, "getuid"), reason="needs POSIX permissions")
+def test_with_no_writable_install_or_home_only_a_private_temporary_folder_is_used(forest):
+    # A file in a folder's place stops even root from writing there.
+    (forest / "__pycache__").touch()
+    (forest.parents[1] / "home").touch()
+    assert [run(forest), run(forest)] == ["1 compiled", "1 loaded"]
+    (private,) = (forest.parents[1] / "temporary").iterdir()
+    private.chmod(0o777)
+    assert run(forest) == "1 compiled"
+
+
+def test_only_a_real_compile_is_announced_and_only_once(monkeypatch):
+    compiled.compile_kernels(lambda: None)
+    announced = []
+    compiled.compile_kernels(lambda: announced.append("cached"))
+    never_compiled = compiled.part(lambda: 1), compiled.part(lambda: 2)
+    monkeypatch.setattr(
+        "gedinet.forest.votes.votes", lambda *_, **__: [f.compile(()) for f in never_compiled]
+    )
+    compiled.compile_kernels(lambda: announced.append("new"))
+    assert announced == ["new"]
