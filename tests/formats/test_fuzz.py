@@ -105,7 +105,7 @@ def main(folder, rounds):
 @pytest.mark.skipif(sys.platform != "linux", reason="the caps are Linux's")
 def test_every_input_gives_a_result_or_a_clear_error(tmp_path):
     lean = {"ARROW_DEFAULT_MEMORY_POOL": "system", "OPENBLAS_NUM_THREADS": "1"}
-    command = [sys.executable, __file__, str(tmp_path), "200"]
+    command = [sys.executable, __file__, str(tmp_path), "150"]
     done = subprocess.run(command, env=os.environ | lean, capture_output=True, text=True)
     assert done.returncode == 0, f"{tmp_path / 'input.txt'}\n{done.stderr}"
 

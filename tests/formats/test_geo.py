@@ -83,9 +83,11 @@ def test_characteristics_that_share_a_cell_or_differ_in_case(tmp_path):
 @pytest.mark.parametrize(
     "platform",
     [
-        "^PLATFORM = GPL1\n!platform_table_begin\nID\tGENE_SYMBOL\n900001_at\tTP53\n900002_at\tA1///B2\n"
+        "^PLATFORM = GPL1\n!platform_table_begin\nID\tGENE_SYMBOL\n"
+        "900001_at\tTP53\n900002_at\tA1///B2\n"
         "!platform_table_end\n",
-        "ID\tgene_assignment\n900001_at\tNM_1 // TP53 // p53\n900002_at\tN // A1 // x /// M // B2 // y\n",
+        "ID\tgene_assignment\n900001_at\tNM_1 // TP53 // p53\n"
+        "900002_at\tN // A1 // x /// M // B2 // y\n",
         "SYMBOL,PROBEID\nTP53,900001_at\nA1,900002_at\nB2,900002_at\nNA,900003_at\n",
         "900001_at\tTP53\n900002_at\tA1; B2\n",
         "ID,GENE_NAME,other\n900001_at,tumor protein,TP53\n900002_at,kinase,A1 /// B2\n",

@@ -35,8 +35,10 @@ def lines(pattern):
         'disease,genes\nGlioma,"EGFR, TP53"\n"Leukemia, acute",KIT;MYC;TP53\n',
         "Glioma\tLeukemia, acute\nEGFR\tKIT\nTP53\tMYC\n\tTP53\n",
         "Glioma\t\tEGFR,1.0\tTP53,0.5\t\nLeukemia, acute\t\tKIT\tMYC\tTP53\t\n",
+        'disease,genes\nGlioma,EGFR TP53\n"Leukemia, acute",KIT MYC TP53\n',
+        "Glioma\tEGFR\tTP53\nLeukemia, acute\tKIT\tMYC\tTP53\nLeukemia, acute\tKIT\n",
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_tables_as_people_write_them(tmp_path, content):
     assert members(read_groups(written(tmp_path, content, "groups.txt"))) == GROUPS
@@ -144,8 +146,9 @@ def test_the_papers_filter_takes_disease_and_any_neoplastic_process():
         (PAIRS.assign(group=["Glioma", "", "Leukemia", "", ""]), {}, "every row"),
         ("a,b,c\nx y,z z,p q\nr s,t u,v w\n", {}, "--group-column"),
         ("gene,disease\nTP53,Glioma\nKIT,Leukemia, acute\nMYC,Glioma\n", {}, "quotes"),
+        ("AML,ABC1\nAML,XYZ2\nALL,QRS3\n", {}, "--group-column"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_fault_is_named(tmp_path, content, options, words):
     assert words in refusal(read_groups, written(tmp_path, content), **options)

@@ -93,8 +93,11 @@ def test_samples_without_names_are_numbered_and_take_no_sheet(tmp_path, content)
         BY_ROWS.to_csv(index=False) + "Total" + ",99" * 8 + "\n",
         "Hybridization REF" + VALUES.to_csv().replace("\n", "\ngene_id" + ",signal" * 8 + "\n", 1),
         LONG.drop(columns="class"),
+        ",".join(SAMPLES) + ",\n" + VALUES.to_csv(header=False),
+        "Project,X\nAuthor,Me\n\n" + BY_ROWS.to_csv(index=False),
+        BY_ROWS[:3].to_csv(index=False) + BY_ROWS[3:].to_csv(index=False),
     ],
-    ids=range(13),
+    ids=range(16),
 )
 def test_layouts_with_a_sample_sheet(tmp_path, content):
     sheet = written(tmp_path, SHEET.iloc[::-1], "sheet.csv")
@@ -196,8 +199,9 @@ def changed(row, column, cell):
         (BY_ROWS.to_csv(index=False).replace(",S04", ""), ["lack a name"]),
         (SHEET, ["no table of numbers"]),
         (pd.concat([LONG, LONG[:1]]), ["several values", "'CDK4'", "'S01'"]),
+        (BY_ROWS.assign(S03=["<LOD"] * 4 + [1, 2]), ["'<LOD'", "'S03'"]),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_fault_is_named(tmp_path, content, words):
     message = refusal(read_study, written(tmp_path, content))
@@ -217,6 +221,13 @@ def test_nameless_orientation_is_reported_and_can_be_set():
     values = VALUES.set_axis([f"g{n}" for n in range(6)])
     assert "--genes-in" in told(expression_from_frame(values))
     assert list(expression_from_frame(values, genes_in="rows").samples) == SAMPLES
+
+
+def test_the_positive_label_shows_the_orientation():
+    frame = BY_COLUMNS.set_axis(["tube", "arm", *"abcdef"], axis=1).replace(
+        {"pos": "x", "neg": "y"}
+    )
+    assert list(study_from_frames(frame, positive="x").samples) == SAMPLES
 
 
 def test_one_new_sample_in_either_direction(tmp_path):

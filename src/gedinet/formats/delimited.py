@@ -24,6 +24,14 @@ def split_text(texts: Iterable[str], name: str, separator: str = "") -> Grid:
     return Grid.from_blocks(_blocks(chain([first], texts), separator, name), name)
 
 
+def split_tabs(texts: Iterable[str], name: str) -> Grid:
+    """For formats that never quote a tab, and whose text may hold quotes that nothing closes."""
+    blocks = (
+        without_quotes(split_lines(t, "\t")) if '"' in t else split_lines(t, "\t") for t in texts
+    )
+    return Grid.from_blocks(blocks, name)
+
+
 def find_separator(text: str) -> str:
     """Tabs if most lines have one; else the mark that gives most lines the same length."""
     filled = (line for line in io.StringIO(text) if line.strip(' \t\n,;"') and line[0] != "#")

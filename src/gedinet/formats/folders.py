@@ -37,7 +37,7 @@ def sample_files(folder: Path, sheet: InputFile | None) -> list[InputFile]:
         raise InputError(
             f"The folder '{folder}' holds no count files, one for each sample; give a study's file."
         )
-    ending = commonprefix([file.name[::-1] for file in files])[::-1]
+    ending = commonprefix([file.name[::-1] for file in files])[::-1]  # noqa: RUF071
     skipped |= {file.path.resolve() for file in files}
     for other in _files(folder, "*" if files[0].path.parent == folder else "*/*"):
         is_alike = other.name.endswith(ending) and other.path.resolve() not in skipped

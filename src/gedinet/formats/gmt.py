@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 
 from gedinet.base.errors import listed
 from gedinet.data.names import name_key
-from gedinet.data.symbols import symbol_share
-from gedinet.formats.delimited import split_text
+from gedinet.data.symbols import familiar_count, symbol_share
+from gedinet.formats.delimited import split_tabs, split_text
 from gedinet.formats.files import InputFile, first_text, text_blocks
 from gedinet.formats.grid import Grid, column_block, tidy
 from gedinet.formats.text_table import TextTable
@@ -34,13 +34,15 @@ def is_gmt(file: InputFile, start: str, header_words: Collection[str]) -> bool:
 def gmt_table(file: InputFile) -> TextTable:
     """The long table, with a row for each gene of each group."""
     name = file.name
-    grid = split_text(text_blocks(file), name, "\t" if "\t" in first_text(file) else "")
+    grid = (split_tabs if "\t" in first_text(file) else split_text)(text_blocks(file), name)
     grid = grid.keeping(~pc.starts_with(grid.column(0), "#").to_numpy())
     names, descriptions = (grid.column(place).to_numpy() for place in (0, 1))
     ids = np.array([text if _TERM.fullmatch(text) else "" for text in descriptions], object)
+    # A file that only resembles GMT may start its genes straight after the name.
+    first_gene = 1 if file.suffix != ".gmt" and familiar_count(descriptions) else 2
     blocks, start = [], 0
     for block in grid.blocks:
-        lists = pc.list_slice(block, 2)
+        lists = pc.list_slice(block, first_gene)
         rows = pc.list_parent_indices(lists).to_numpy() + start
         # Enrichr puts a weight after each gene.
         genes = pc.replace_substring_regex(tidy(lists.flatten()), r",\s*[-+]?[\d.]+([eE].*)?$", "")

@@ -14,7 +14,7 @@ import pandas as pd
 from gedinet.base.errors import InputError, listed
 from gedinet.data.groups import Groups
 from gedinet.data.names import first_named, label_key
-from gedinet.data.symbols import dates_among, dates_note, spread
+from gedinet.data.symbols import dates_among, dates_note, spread, symbol_share
 from gedinet.formats import limits
 from gedinet.formats.any_table import read_any_table
 from gedinet.formats.features import current_symbols
@@ -104,8 +104,8 @@ def _names(layout: GroupLayout, options: GroupOptions) -> tuple[np.ndarray, np.n
                 f"{nameless:,} rows of {table.name} have no name in "
                 f"'{table.header[layout.group]}'; fill the group's name in on every row."
             )
-        notes.append(f"{nameless:,} rows of the groups have no group name and were left out.")
-    if layout.id is None:
+        notes.append(f"Rows of the groups that have no name were left out: {nameless:,}.")
+    if layout.id is None or not any(table.coded(layout.id)[1]):
         names, spelled = _one_spelling(names, counts)
         notes += spelled
     if words := [w.strip().casefold() for w in options.name_contains.split(",") if w.strip()]:
@@ -135,7 +135,7 @@ def _members(
 ) -> tuple[np.ndarray, pd.Categorical, list[str]]:
     """One entry for each gene of each wanted row: the row, and the gene. A cell may hold many."""
     used = np.bincount(codes[wanted], minlength=len(cells)) > 0
-    places, genes = spread(np.where(used, cells, ""))
+    places, genes = spread(map(_with_commas, np.where(used, cells, "")))
     genes, translated = current_symbols(genes, hgnc)
     dates = dates_among(genes)
     notes = [dates_note(dates, "the groups")] if dates else []
@@ -144,12 +144,17 @@ def _members(
     sizes = np.bincount(places, minlength=len(cells))
     repeats = sizes[codes] * wanted
     if geneless := (wanted & (repeats == 0)).sum():
-        notes.append(f"{geneless:,} rows of the groups have no gene and were left out.")
+        notes.append(f"Rows of the groups that have no gene were left out: {geneless:,}.")
     limits.require_at_most(repeats.sum(), 2 * limits.LINES, "members", "The groups table")
     rows = np.repeat(np.arange(len(codes)), repeats)
     within = np.arange(len(rows)) - np.repeat(np.cumsum(repeats) - repeats, repeats)
     entries = (np.cumsum(sizes) - sizes)[codes[rows]] + within
     return rows, _categories(entries, genes), notes + translated
+
+
+def _with_commas(cell: str) -> str:
+    """Symbols with only spaces between them are a list too."""
+    return ",".join(cell.split()) if " " in cell and symbol_share(cell.split()) == 1 else cell
 
 
 def _within_sizes(groups: Groups, options: GroupOptions) -> tuple[Groups, list[str]]:

@@ -103,7 +103,7 @@ def _column(table: TextTable, wanted: str, keys: tuple[str, ...], taken: int | N
 
 
 def _some(table: TextTable, place: int) -> list[str]:
-    cells = Grid(table.body.blocks[:1]).column(place)
+    cells = Grid(table.body.blocks[:2]).column(place)
     return [cell for cell in cells[:_SAMPLED].to_pylist() if cell]
 
 
@@ -123,7 +123,8 @@ def _has_lists(table: TextTable) -> bool:
         and not all(map(is_number, cells))
         for cells in columns
     )
-    return are_lists and all(table.header) and not familiar_count(table.header)
+    is_repeated = any(title in cells for title, cells in zip(table.header, columns, strict=False))
+    return are_lists and not is_repeated and all(table.header) and not familiar_count(table.header)
 
 
 def _likeliest_genes(table: TextTable, gene: int) -> int:

@@ -19,6 +19,8 @@ from gedinet.formats.sample_sheet import SampleSheet
 from gedinet.formats.text_table import is_number
 
 _NUMBERED_LABEL = re.compile(r"(pos|neg)(\.\d+| \(#\d+\))?", re.IGNORECASE)
+# A line describes genes or samples if it has this many words for each number.
+_MOSTLY = 4
 _P_VALUE = re.compile(r"detection(p|pval|pvalue)?\d*$")
 
 
@@ -107,14 +109,14 @@ def _divide(cells: Cells, options: StudyOptions) -> tuple[np.ndarray, np.ndarray
     )
     described[0] = True
     counted = filled.any(axis=1) & ~described
-    is_sample = filled[counted].sum(axis=0) > cells.words[counted].sum(axis=0)
+    is_sample = _MOSTLY * filled[counted].sum(axis=0) > cells.words[counted].sum(axis=0)
     about_genes = known.ABOUT_GENES | ({name_key(options.gene_column)} - {""})
     header = [name_key(title) for title in cells.row(0)]
     may_be_sample = np.array([k not in about_genes and not _P_VALUE.search(k) for k in header])
     is_sample &= may_be_sample
     words, numbers = cells.words[:, is_sample].sum(axis=1), filled[:, is_sample].sum(axis=1)
     # A row that has some numbers, or a gene's name, is a gene with a slip in it.
-    wordy = (words > 0) & (words >= 4 * numbers)
+    wordy = (words > 0) & (words >= _MOSTLY * numbers)
     wordy[wordy] = [not familiar_count([title]) for title in names[wordy]]
     about_samples = described | wordy
     if about_samples.sum() > limits.ANNOTATIONS:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gedinet.data.names import label_key, name_key
+from gedinet.data.names import label_key, name_key, split_choices
 from gedinet.data.symbols import familiar_count, identifier_share
 from gedinet.formats import column_names as known
 from gedinet.formats.cells import Cells
@@ -23,7 +23,7 @@ def with_genes_in_rows(
         _signs(cells, options, sheet), _signs(turned, options, sheet), strict=True
     ):
         if as_is != if_turned:
-            return (cells if as_is else turned), []
+            return (cells if as_is > if_turned else turned), []
     corner = name_key(cells.row(0)[0])
     if corner in (*known.SYMBOL, *known.GENE_ID, *known.PROBE):
         return cells, []
@@ -35,7 +35,7 @@ def with_genes_in_rows(
     return (cells if rows >= columns else turned), [note]
 
 
-def _signs(cells: Cells, options: StudyOptions, sheet: SampleSheet | None) -> list[bool]:
+def _signs(cells: Cells, options: StudyOptions, sheet: SampleSheet | None) -> list[float]:
     """What speaks for genes in rows, the surest first."""
     names, header = cells.column(0), cells.row(0)
     wordy = np.flatnonzero(cells.words[:, 1:].mean(axis=1) > 0.5)[:_LEADING]
@@ -46,11 +46,13 @@ def _signs(cells: Cells, options: StudyOptions, sheet: SampleSheet | None) -> li
     class_title = name_key(options.class_column or "class")
     # A corner named 'class' belongs to the line that repeats its labels.
     class_corner = name_key(header[0]) == class_title and len(set(header)) < len(header) / 2 + 2
+    in_sheet = max(map(sheet.share_known, sample_rows)) if sheet else 0
+    labels = [set(map(label_key, row[:2000])) for row in sample_rows]
     return [
-        sheet is not None and any(sheet.share_known(row) > 0.5 for row in sample_rows),
+        in_sheet if in_sheet > 0.5 else 0,
         any(familiar_count(column) > 2 for column in columns),
         class_title in titles or class_corner,
         identifier_share(names[1:200]) > 0.5,
-        any({"pos", "neg"} <= set(map(label_key, row[:2000])) for row in sample_rows),
+        any(held.intersection(split_choices(options.positive or "pos", held)) for held in labels),
         any(title in known.CLASS for title in titles),
     ]

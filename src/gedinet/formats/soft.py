@@ -4,13 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-import pyarrow as pa
-
 from gedinet.base.errors import InputError
 from gedinet.formats import limits
-from gedinet.formats.delimited import split_lines, split_text, without_quotes
+from gedinet.formats.delimited import split_tabs, split_text
 from gedinet.formats.files import InputFile, text_blocks
-from gedinet.formats.grid import Grid
 from gedinet.formats.text_table import TextTable, without_trailing_blanks
 
 _MARKED_LINE = re.compile(r'^"?([!^#].*)\n', re.MULTILINE)
@@ -95,16 +92,8 @@ def _table_text(pieces: Iterator[tuple[bool, str]], name: str) -> Iterator[str]:
 
 
 def _table(texts: Iterator[str], name: str, separator: str) -> TextTable | None:
-    if separator == "\t":
-        grid = Grid.from_blocks(map(_split, texts), name)
-    else:  # a spreadsheet saved it again
-        grid = split_text(texts, name, separator)
+    # Another separator means that a spreadsheet saved the file again.
+    grid = split_tabs(texts, name) if separator == "\t" else split_text(texts, name, separator)
     if not len(grid):
         return None
     return TextTable(name, without_trailing_blanks(grid.row(0)), grid.from_row(1))
-
-
-def _split(text: str) -> pa.ListArray:
-    """GEO never quotes a tab, and its descriptions hold quotes that nothing closes."""
-    rows = split_lines(text, "\t")
-    return without_quotes(rows) if '"' in text else rows

@@ -138,6 +138,12 @@ def _is_blank(body: Grid, column: int) -> bool:
     return not pc.any(pc.not_equal(body.column(column), "")).as_py()
 
 
+def _starts_with_one_of_many(row: list[str]) -> bool:
+    """Like S1 in ``S1,S2,S3,``: R's short header, after a spreadsheet has padded it."""
+    shapes = [re.sub(r"\d+", "0", cell) for cell in row[:200]]
+    return bool(row[0]) and shapes[0] in shapes[1:]
+
+
 def _find_header(head: list[list[str]], known: set[str]) -> tuple[int, bool]:
     """The first row that is as wide as the table, and whether it lacks the first name."""
     extents = [len(without_trailing_blanks(row)) for row in head]
@@ -160,7 +166,8 @@ def _find_header(head: list[list[str]], known: set[str]) -> tuple[int, bool]:
         if width > 3 and extents[place] == width - 1 and filled > width / 2:
             lengths = {len(other) for other in head[place + 1 :]}
             if len(row) < min(lengths) or not heads(place + 1):
-                return place, len(row) + 1 in lengths and len(row) not in lengths
+                is_short = len(row) + 1 in lengths and len(row) not in lengths
+                return place, is_short or _starts_with_one_of_many(row)
         if len(row) == filled == width - 1 and not heads(place + 1) and (filled > 1 or marks(row)):
             return place, True
         # Two cells above a table of two columns may be a title with a comma in it.
