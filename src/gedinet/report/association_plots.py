@@ -71,11 +71,13 @@ def overlap_network(overlap: pd.DataFrame) -> Plot | None:
         for name in names
     ]
     widest = f"the widest is {strongest:.2f}" if len(linked) else "here no two share a gene"
+    cut = f" The first {SHOWN_GROUPS} groups are drawn." if len(pairs) < len(overlap) else ""
     return Plot(
         "overlap-network",
         "Genes shared by the top groups",
         "Each point is a group, with its number of measured genes. A line's width follows the "
-        f"Jaccard index of two groups; {widest}. Closely linked groups are largely one result.",
+        f"Jaccard index of two groups; {widest}. Closely linked groups are largely one "
+        f"result.{cut}",
         figure(
             traces,
             440 if len(names) <= 12 else 560,

@@ -110,7 +110,7 @@ def performance_blocks(modeling: Modeling) -> Blocks:
             [
                 f"Fitted on all samples, it uses {counted(len(final.genes), 'gene')} of: "
                 f"{'; '.join(final.groups)}.",
-                "These groups classify best; they need not be those with the most evidence.",
+                "These groups scored best; they need not be those with the most evidence.",
             ]
             if final.genes
             else [],

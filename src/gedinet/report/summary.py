@@ -70,7 +70,7 @@ def standing_out(groups: pd.DataFrame) -> Answer:
     if findings.empty:
         sentences = [
             f"No disease stands out: none of the {tested:,} tested groups changes more than "
-            f"shuffled labels can explain (the smallest q-value is {groups['q_value'].min():.2g}).",
+            f"chance can explain (the smallest q-value is {groups['q_value'].min():.2g}).",
             f"First in the table, as leads and not as findings: {_named(first)}.",
         ]
         return Answer(question, "None beyond chance", sentences)
