@@ -59,7 +59,7 @@ def test_a_predicted_gene_is_no_known_association():
     assert related(guessed, disease="Glioma").tables["candidates"]["status"][1] == "new candidate"
 
 
-@pytest.mark.parametrize("row", ["GOUT,Glioma", "Glioma,Gout", "C01,C02"])
+@pytest.mark.parametrize("row", ["GOUT,Glioma", "Glioma,Gout.", "C01,C02"])
 def test_a_pairs_file_adds_associations_by_name_or_id_in_either_order(tmp_path, row):
     groups = replace(groups_of(SETS), ids=np.array(["", "", "UMLS:C01", "UMLS:C02"], object))
     found = related(groups, disease="Glioma", disease_pairs=pairs_file(tmp_path, row))

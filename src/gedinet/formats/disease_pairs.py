@@ -42,7 +42,7 @@ class DiseasePairs:
 
 def disease_key(text: str) -> str:
     """The same for any case and spacing of a name, and for C0002395 and UMLS:C0002395."""
-    return label_key(text).removeprefix("umls:").removeprefix("umls_")
+    return label_key(text).rstrip(".").removeprefix("umls:").removeprefix("umls_")
 
 
 def read_disease_pairs(source: PathLike) -> DiseasePairs:
