@@ -25,14 +25,15 @@ STUDIES = ("prostate_gds2545", "tcga_brca_luma_lumb")
 PRESETS = ("paper", "workflow")
 GROUPS = "data/groups/disgenet_v7_paper_filter.tsv.gz"
 PEER_GROUP_SIZE = 10
+OTHER_SEEDS = 10
 
 ALL_HEADER = [
     *("Study", "Preset", "Top groups", "Genes", "Accuracy", "Sensitivity", "Specificity"),
     *("AUC", "AUC SD", "CPU s"),
 ]
 PEER_HEADER = [
-    *("Study", "Preset", "Same genes kept", "Mean score", "Peer", "ρ with peer"),
-    *("ρ with another seed", "Top-2 AUC", "Peer"),
+    *("Study", "Preset", "Same genes kept", "Mean score", "Peer", "Top-2 AUC", "Peer"),
+    *("ρ with peer", "ρ with other seeds"),
 ]
 
 
@@ -79,16 +80,26 @@ def beside_peer(grouped: GroupedStudy, settings: Settings, preset: str) -> list[
     auc = model(scored, settings).performance.set_index("top_groups")["auc"][2]
     peer = peer_iterations(scored, preset)
     theirs = np.array([one.scores for one in peer])
-    reseeded = replace(settings, seed=settings.seed + 1)
-    again = np.array([score_split(grouped, split, reseeded)[1] for split in scored.splits])
     same = [
         len(np.intersect1d(kept, one.kept)) / len(np.union1d(kept, one.kept))
         for kept, one in zip(scored.kept, peer, strict=True)
     ]
-    means = (np.nanmean(scored.scores), np.nanmean(theirs))
-    rhos = (agreement(scored.scores, other) for other in (theirs, again))
-    aucs = (auc, np.mean([one.auc for one in peer]))
-    return [[f"{np.mean(same):.1%}", *(f"{x:.2f}" for x in (*means, *rhos, *aucs))]]
+    figures = (
+        *(np.nanmean(scored.scores), np.nanmean(theirs)),
+        *(auc, np.mean([one.auc for one in peer])),
+        agreement(scored.scores, theirs),
+    )
+    return [[f"{np.mean(same):.1%}", *(f"{x:.2f}" for x in figures), own_agreement(scored)]]
+
+
+def own_agreement(scored: ScoredStudy) -> str:
+    """How well we agree with ourselves on the same outer splits, under other seeds."""
+    rhos = []
+    for seed in range(1, OTHER_SEEDS + 1):
+        settings = replace(scored.settings, seed=seed)
+        again = [score_split(scored.grouped, split, settings)[1] for split in scored.splits]
+        rhos.append(agreement(scored.scores, np.array(again)))
+    return f"{min(rhos):.2f} to {max(rhos):.2f}"
 
 
 def agreement(first: np.ndarray, second: np.ndarray) -> float:
@@ -105,9 +116,9 @@ def main() -> None:
     parser.add_argument("--data", type=Path, default=Path("../shared"))
     parser.add_argument("--peer", action="store_true")
     parser.add_argument("--peer-groups", type=int, default=16)
-    parser.add_argument("--iterations", type=int, help="100, or 4 with --peer")
+    parser.add_argument("--iterations", type=int, help="20, or 4 with --peer")
     options = parser.parse_args()
-    iterations = options.iterations or (4 if options.peer else 100)
+    iterations = options.iterations or (4 if options.peer else 20)
     groups, header = read_groups(options.data / GROUPS), PEER_HEADER if options.peer else ALL_HEADER
     print(f"{iterations} iterations.\n\n| {' | '.join(header)} |\n{'|---' * len(header)}|")
     for name in STUDIES:

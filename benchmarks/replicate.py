@@ -18,6 +18,7 @@ import pandas as pd
 from gedinet.base.errors import InputError, listed
 from gedinet.data.classes import choose_classes, overview
 from gedinet.data.study import Expression, Study
+from gedinet.formats.files import find_file
 from gedinet.formats.group_files import read_groups
 from gedinet.formats.studies import read_expression
 from gedinet.formats.text_table import read_table
@@ -32,9 +33,12 @@ COLUMNS = ["study", "negative", "class_column", "positives", "negatives", *FIGUR
 
 
 def read_dataset(accession: str, folder: Path | None) -> Expression:
-    """From ``folder`` if the SOFT file is there, else from GEO or the download cache."""
+    """From ``folder`` if the SOFT file is there, else from GEO or the download cache.
+
+    It is read as a file, which keeps the DataSet's own gene symbols, as the authors did.
+    """
     saved = sorted(folder.glob(f"{accession}[._]*soft*")) if folder else []
-    return read_expression(saved[0] if saved else accession)
+    return read_expression(saved[0] if saved else find_file(accession, "study").path)
 
 
 def joined(parts: dict[str, Expression]) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -1,10 +1,12 @@
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
 from benchmarks import replicate
 from tests.mirror import dataset_soft, mirror  # noqa: F401
 
-TABLE = pd.read_csv(replicate.Path(replicate.__file__).with_suffix(".tsv"), sep="\t")
+TABLE = pd.read_csv(Path(replicate.__file__).with_suffix(".tsv"), sep="\t")
 
 
 @pytest.fixture
