@@ -23,6 +23,7 @@ from gedinet.ranking.significance import MIN_GENES, significance
 
 OURS = "GediNET evidence"
 HIT_SHARE = 0.05
+RANDOM_SETS = 900
 
 
 def gene_statistics(grouped: GroupedStudy) -> pd.Series:
@@ -34,11 +35,34 @@ def gene_statistics(grouped: GroupedStudy) -> pd.Series:
     return t[np.isfinite(t)].groupby(level=0).mean().sort_values(ascending=False)
 
 
-def gsea(t: pd.Series, sets: dict[str, list[str]], permutations: int) -> pd.Series:
-    found = gseapy.prerank(
-        t, sets, min_size=1, max_size=len(t), permutation_num=permutations, threads=2, seed=0
-    )
-    return found.res2d.set_index("Term")["NES"].astype(float).abs()
+def enrichment_scores(t: pd.Series, sets: dict[str, list[str]]) -> pd.Series:
+    """GSEApy keeps every set's running sum, so it gets a few hundred sets at a time."""
+    names, found = list(sets), []
+    for start in range(0, len(names), 300):
+        some = {name: sets[name] for name in names[start : start + 300]}
+        result = gseapy.prerank(t, some, min_size=1, max_size=len(t), permutation_num=0, threads=1)
+        found.append(result.res2d.set_index("Term")["ES"].astype(float))
+    return pd.concat(found)
+
+
+def gsea(t: pd.Series, sets: dict[str, list[str]]) -> pd.Series:
+    """Absolute NES: a set's score over the mean score of random sets of its size and sign.
+
+    That mean is a smooth curve through random sets of all sizes, which is many times quicker
+    than permuting each set.
+    """
+    rng, measured = np.random.default_rng(0), set(t.index)
+    scores = enrichment_scores(t, sets)
+    sizes = np.array([len(measured.intersection(sets[name])) for name in scores.index])
+    drawn = np.geomspace(sizes.min(), sizes.max(), RANDOM_SETS).round().astype(int)
+    random = {f"set {k}": list(rng.choice(t.index, n, replace=False)) for k, n in enumerate(drawn)}
+    null = enrichment_scores(t, random)[list(random)].to_numpy()
+    for side in (1, -1):
+        same, wanted = null * side > 0, scores.to_numpy() * side > 0
+        logs = np.log(drawn[same])
+        curve = np.polynomial.Polynomial.fit(logs, np.log(np.abs(null[same])), 2)
+        scores[wanted] /= np.exp(curve(np.clip(np.log(sizes[wanted]), logs.min(), logs.max())))
+    return scores.abs()
 
 
 def over_representation(t: pd.Series, sets: dict[str, list[str]]) -> pd.Series:
@@ -47,23 +71,24 @@ def over_representation(t: pd.Series, sets: dict[str, list[str]]) -> pd.Series:
     return -found.results.set_index("Term")["P-value"]
 
 
-def linear_model(t: pd.Series, grouped: GroupedStudy) -> pd.Series:
+def linear_model(t: pd.Series, grouped: GroupedStudy) -> pd.DataFrame:
     net = grouped.groups.pairs().rename(columns={"group": "source", "gene": "target"})
-    scores, _ = decoupler.mt.ulm(t.to_frame("t").T, net[["source", "target"]], tmin=1)
-    return scores.iloc[0]
+    statistics = pd.DataFrame({"signed": t, "absolute": t.abs()}).T
+    return decoupler.mt.ulm(statistics, net[["source", "target"]], tmin=1)[0]
 
 
-def rankings(grouped: GroupedStudy, permutations: int) -> dict[str, pd.DataFrame]:
+def rankings(grouped: GroupedStudy) -> dict[str, pd.DataFrame]:
     """For each method, the rank and size of the groups with enough measured genes."""
     groups, t = grouped.groups, gene_statistics(grouped)
     sizes = pd.Series(groups.sizes, groups.names)
     sets = {name: list(groups.genes_of(k)) for k, name in enumerate(groups.names)}
+    linear = linear_model(t, grouped)
     scores = {
         OURS: pd.Series(significance(grouped, shuffles=100).evidence, groups.names),
-        "GSEApy GSEA": gsea(t, sets, permutations),
+        "GSEApy GSEA": gsea(t, sets),
         "GSEApy over-representation": over_representation(t, sets),
-        "decoupler ULM, signed t": linear_model(t, grouped).abs(),
-        "decoupler ULM, absolute t": linear_model(t.abs(), grouped),
+        "decoupler ULM, signed t": linear.loc["signed"].abs(),
+        "decoupler ULM, absolute t": linear.loc["absolute"],
         "Group size alone": sizes,
     }
     sizes = sizes[sizes >= MIN_GENES]
@@ -99,7 +124,6 @@ def judged(ranked: dict[str, pd.DataFrame], diseases: dict[str, list[str]]) -> p
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--groups", type=Path, help="another file with DisGeNET's names")
-    arguments.add_argument("--permutations", type=int, default=50, help="for GSEA's NES")
     options = arguments.parse_args()
     groups = read_groups(options.groups or options.data / "data/groups" / BENCHMARK_GROUPS)
     known = set(groups.names)
@@ -111,7 +135,7 @@ def main() -> None:
     ranked = defaultdict(dict)
     for study in diseases:
         grouped = group(load_study(options.data, study), groups)
-        for method, ranking in rankings(grouped, options.permutations).items():
+        for method, ranking in rankings(grouped).items():
             ranked[method][study] = ranking
     tables = {method: judged(found, diseases) for method, found in ranked.items()}
     print_table(

@@ -1,7 +1,7 @@
 """Held-out AUC and gene count: GediNET beside a plain forest and an L1 logistic regression.
 
 All three get the same splits, and the same preparation of values, learned on the training part.
-The peers are scikit-learn's, on every usable gene. Takes about ten minutes on two cores.
+The peers are scikit-learn's, on every usable gene, with balanced classes and default settings.
 """
 
 import warnings
@@ -14,7 +14,6 @@ import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import GridSearchCV, StratifiedGroupKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from studies import PAPER_GROUPS, catalogue, load_groups, load_study, parser, print_table
@@ -29,7 +28,6 @@ from gedinet.gsm.splits import Split
 from gedinet.gsm.tables import DISEASE_GROUPS
 
 METHODS = ("GediNET", "Forest", "L1")
-INVERSE_PENALTIES = (0.1, 1, 10)
 
 
 def peers(study: Study, split: Split) -> tuple[float, int, float, int]:
@@ -46,18 +44,12 @@ def peers(study: Study, split: Split) -> tuple[float, int, float, int]:
     lasso = LogisticRegression(
         penalty="l1", solver="liblinear", class_weight="balanced", random_state=split.number
     )
-    search = GridSearchCV(
-        make_pipeline(StandardScaler(), lasso),
-        {"logisticregression__C": INVERSE_PENALTIES},
-        scoring="neg_log_loss",
-        cv=StratifiedGroupKFold(3),
-        error_score="raise",
-    ).fit(train, classes, groups=study.subjects[split.train])
+    regression = make_pipeline(StandardScaler(), lasso).fit(train, classes)
     return (
         roc_auc_score(truth, forest.predict_proba(test)[:, 1]),
         np.count_nonzero(forest.feature_importances_),
-        roc_auc_score(truth, search.decision_function(test)),
-        np.count_nonzero(search.best_estimator_[-1].coef_),
+        roc_auc_score(truth, regression.decision_function(test)),
+        np.count_nonzero(lasso.coef_),
     )
 
 
