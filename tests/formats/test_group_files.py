@@ -80,8 +80,8 @@ def test_gmt_gmx_and_frames(tmp_path):
     gmx = "Glioma\tLeukemia, acute\nna\tna\nEGFR\tKIT\nTP53\tMYC\n\tTP53\n"
     assert members(read_groups(written(tmp_path, gmt, "g.GMT"))) == GROUPS
     assert members(read_groups(written(tmp_path, gmx, "g.gmx"))) == GROUPS
-    knime = PAIRS.astype("string").set_axis([f"Row{n}" for n in range(5)])
-    knime.loc["Row5"] = ["Glioma", pd.NA]
+    rows = [*PAIRS.to_numpy().tolist(), ["Glioma", pd.NA]]
+    knime = pd.DataFrame(rows, [f"Row{n}" for n in range(6)], PAIRS.columns, dtype="string")
     assert members(groups_from_frame(knime)) == GROUPS
     assert members(groups_from_frame(PAIRS.set_index("gene"))) == GROUPS
 
