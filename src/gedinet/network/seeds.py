@@ -45,6 +45,11 @@ def find_seeds(
     genes, diseases = graph.genes.isin(wanted), graph.diseases.isin(asked)
     topics, weights = [graph.names.get(key, key) for key in asked], diseases.astype(float)
     notes = [f"Disease: {described(graph, key)}." for key in asked]
+    if unnamed := [key for key in asked if key not in graph.names and ":" in key]:
+        notes.append(
+            f"No name is known for {listed(unnamed)}, so the PubMed searches use the id and find "
+            "little; give the diseases' names."
+        )
     if len(absent := wanted.difference(graph.genes)):
         notes.append(
             f"{len(absent):,} of {len(wanted):,} seed genes are not in the gene network: "

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -33,22 +34,25 @@ class Walk:
         # Rows of equal length side by side make the inner loop's end predictable.
         self._order = np.argsort(-np.diff(incoming.indptr), kind="stable")
         self._place = np.argsort(self._order)
-        self._incoming = incoming[self._order][:, self._order]
-        self._incoming.sort_indices()
+        incoming = incoming[self._order][:, self._order].sorted_indices()
+        self._rows = (
+            incoming.indptr.astype(np.int64),
+            incoming.indices.astype(np.uint32),
+            incoming.data,
+        )
 
     def scores(self, start: np.ndarray) -> np.ndarray:
-        """The steady state of one walk, summing to 1. ``start`` is p0."""
-        current = start[self._order]
-        seeds = np.flatnonzero(current)
-        returning = self.restart * current[seeds]
-        for _ in range(self._steps(TOLERANCE / 2)):
-            following = self._incoming @ current
-            following[seeds] += returning
-            current -= following
-            change, current = np.abs(current, out=current).sum(), following
-            if change < TOLERANCE:
-                break
-        return current[self._place] / current.sum()
+        """The steady state of one walk, summing to 1. ``start`` is p0.
+
+        Plain iteration treats all nodes alike, so genes in the same position tie exactly.
+        """
+        from gedinet.network.kernels import iterate
+
+        padded = np.pad(start[self._order], (0, -len(start) % 4))
+        found = iterate(
+            *self._in_fours, padded, self.restart, TOLERANCE, self._most_steps(TOLERANCE)
+        )
+        return found[self._place] / found.sum()
 
     def batch(
         self,
@@ -58,33 +62,49 @@ class Walk:
     ) -> np.ndarray:
         """Walks × nodes, for a row of ``starts`` each, and not divided by the total.
 
-        The number of steps is fixed, so a walk's result does not depend on its batch.
+        Values are updated in place (Gauss–Seidel), which saves steps and half of the memory.
         """
-        from gedinet.network.kernels import step
+        from gedinet.network.kernels import sweep
 
-        seeds = starts.tocoo()
-        at_seeds = (self._place[seeds.col], seeds.row)
-        current = np.zeros((len(self._order), starts.shape[0]))
-        following = np.empty_like(current)
-        current[at_seeds] = seeds.data
-        matrix = self._incoming
-        ends, senders = matrix.indptr.astype(np.uint64), matrix.indices.astype(np.uint32)
-        if detours is not None:
-            turns = detours.rows.tocoo()
-            muted = (self._place[detours.nodes], detours.walks)
-            reached = (self._place[turns.col], detours.walks[turns.row])
-        for _ in range(self._steps(tolerance)):
-            if detours is not None:
-                # Muting a node, where subtracting its old row would leave round-off, keeps the
-                # score of an unreachable gene at exactly 0.
-                diverted = (1 - self.restart) * turns.data * current[muted][turns.row]
-                current[muted] = 0
-            step(ends, senders, matrix.data, current, following)
-            if detours is not None:
-                np.add.at(following, reached, diverted)
-            following[at_seeds] += self.restart * seeds.data
-            current, following = following, current
-        return np.ascontiguousarray(current[self._place].T)
+        none = np.zeros(0, int)
+        detours = detours or Detours(none, none, sparse.csr_array((0, starts.shape[1])))
+        seeds, turns = starts.tocoo(), detours.rows.tocoo()
+        # A detour's node keeps its value in ``held``, out of its old row's reach. Subtracting that
+        # row would leave round-off on unreachable genes. The last value, 1, feeds the restarts.
+        slots = np.arange(len(detours.nodes))
+        held = np.append(np.zeros(len(slots)), 1.0)
+        extras = self._by_node(
+            np.append(seeds.col, turns.col),
+            np.append(seeds.row, detours.walks[turns.row]).astype(np.int64),
+            np.append(np.full(seeds.nnz, len(slots)), turns.row).astype(np.int64),
+            np.append(self.restart * seeds.data, (1 - self.restart) * turns.data),
+        )
+        holds = self._by_node(detours.nodes, detours.walks.astype(np.int64), slots.astype(np.int64))
+        values = np.zeros((len(self._order), starts.shape[0]))
+        for _ in range(self._most_steps(tolerance)):
+            if sweep(self._rows, extras, holds, held, values) < tolerance:
+                break
+        values[self._place[detours.nodes], detours.walks] = held[slots]
+        return values[self._place].T
 
-    def _steps(self, tolerance: float) -> int:
-        return math.ceil(math.log(tolerance) / math.log(1 - self.restart))
+    def _by_node(self, nodes: np.ndarray, *columns: np.ndarray) -> tuple[np.ndarray, ...]:
+        """Where each node's entries end, and the columns in that order."""
+        places = self._place[nodes]
+        order = np.argsort(places, kind="stable")
+        ends = np.append(0, np.bincount(places, minlength=len(self._place)).cumsum())
+        return (ends.astype(np.int64), *(column[order] for column in columns))
+
+    @cached_property
+    def _in_fours(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Rows interleaved four at a time and padded with zeros, so that four sums run at once."""
+        ends, senders, shares = self._rows
+        lengths = np.diff(ends)
+        row = np.repeat(np.arange(len(lengths)), lengths)
+        group_ends = np.append(0, lengths[::4].cumsum())
+        places = (group_ends[row // 4] + np.arange(len(row)) - ends[row], row % 4)
+        woven = np.zeros((group_ends[-1], 4), np.uint32), np.zeros((group_ends[-1], 4))
+        woven[0][places], woven[1][places] = senders, shares
+        return group_ends.astype(np.uint64), *woven
+
+    def _most_steps(self, tolerance: float) -> int:
+        return math.ceil(math.log(tolerance / 2) / math.log(1 - self.restart))

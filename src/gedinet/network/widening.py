@@ -16,8 +16,9 @@ from gedinet.network.matching import match_diseases
 from gedinet.network.neighbours import nearest
 from gedinet.network.walk import BATCH
 
-_TOLERANCE = 1e-6
-"""Enough to settle the first few candidates."""
+_TOLERANCE = 1e-8
+_DIGITS = 4
+"""Scores that agree to this many digits tie, and the alphabet decides."""
 
 
 def widen(
@@ -51,7 +52,8 @@ def widen(
         own = members[some]
         scores = graph.walk.batch(graph.starts(own, diseases[some]), _TOLERANCE)[:, : own.shape[1]]
         scores[own.nonzero()] = 0
-        best = zip(some, scores, strict=True)
+        digits, powers = np.frexp(scores)
+        best = zip(some, np.ldexp(digits.round(_DIGITS), powers), strict=True)
         return [(group, gene) for group, row in best for gene in nearest(row, room[group])]
 
     batches = in_batches(candidates, len(small), BATCH, 0, progress, "Widening groups")

@@ -161,7 +161,7 @@ def validation_page(validation: Validation) -> str:
     }
     caption = (
         "A fold with no seed counts as chance, so a network that covers more diseases scores "
-        f"higher. The {summary['common_folds'].max():,} common folds are covered by every network."
+        f"higher. The {summary['common_folds'].max():,} common folds lie in every network."
     )
     leaky = (summary["protocol"] == LINK_KEPT).any()
     blocks = (

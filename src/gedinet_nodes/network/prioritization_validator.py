@@ -1,6 +1,6 @@
 """The Prioritization Validator node."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import knime.extension as knext
 
@@ -16,7 +16,7 @@ from gedinet_nodes.node import node
 from gedinet_nodes.table_ports import output_table, schema, to_knime
 
 _VALIDATION, _WALK = declared(ValidationSettings), declared(WalkSettings)
-Port = knext.Table | None
+Port: TypeAlias = knext.Table | None
 
 
 @node("prioritization_validator", "Prioritization Validator", knext.NodeType.OTHER, "ROC", "AUC")

@@ -57,6 +57,7 @@ def test_an_edge_list_as_users_save_it(saved, text):
     ("text", "name"),
     [
         ("TP53,ATM\nTP53,MDM2\n", "edges.csv"),
+        ("TP53,\uff21\uff34\uff2d\nTP53,MDM2\n", "edges.csv"),
         ("Protein_A,Protein_B\nTP53,ATM\nTP53,MDM2\nTP53,\n", "edges.csv"),
         ("gene_a,gene_b,pubmed_id\nTP53,ATM,123\nTP53,MDM2,456\n", "edges.csv"),
         ("TP53\tpp\tATM\nTP53\tpp\tMDM2\n", "edges.txt"),
@@ -108,8 +109,10 @@ def test_biogrid_gives_human_physical_interactions_once_each(saved):
     assert found.notes[0].startswith("4 of 6 BioGRID rows are dropped")
 
 
-def test_biogrid_saved_as_csv_gives_the_same(saved):
-    found = network.read_gene_network(saved(BIOGRID.replace('"', "").replace("\t", ",")))
+@pytest.mark.parametrize("separator", ['","', '"\t"'])
+def test_biogrid_saved_again_with_quotes_gives_the_same(saved, separator):
+    lines = BIOGRID.replace('"', "").replace("\t", separator).splitlines()
+    found = network.read_gene_network(saved("".join(f'"{line}"\n' for line in lines)))
     assert edges_of(found) == {("MDM2", "TP53"): 1}
 
 

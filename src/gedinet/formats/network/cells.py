@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -20,7 +21,7 @@ from gedinet.formats.frames import table_of_frame
 from gedinet.formats.grid import Grid
 from gedinet.formats.text_table import TextTable, is_number
 
-Tabular = PathLike | pd.DataFrame
+Tabular: TypeAlias = PathLike | pd.DataFrame
 
 # NA is left out: it is a gene in older networks.
 _BLANKS = ("", "-", "?", "N/A", "#N/A", "n/a", "NaN", "nan", "null", "NULL", "<NA>", "None")
@@ -119,7 +120,7 @@ def _checked(table: TextTable, role: str) -> TextTable:
         raise InputError(f"{table.name} is empty; give the {role}, one pair in each row.")
     if len(table.header) < 2:
         raise InputError(
-            f"{table.name} has one column; the {role} needs two, with tabs or commas between."
+            f"{table.name} has one column; give two for the {role}, with tabs or commas between."
         )
     table.require_no_long_row()
     return table

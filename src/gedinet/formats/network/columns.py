@@ -1,11 +1,11 @@
-"""A few columns of a large file whose specification fixes tabs and knows no quoting."""
+"""A few columns of a large file whose specification fixes tabs, so no quote spans cells."""
 
 from collections.abc import Mapping
 
 import pandas as pd
 import pyarrow.compute as pc
 
-from gedinet.formats.delimited import split_lines
+from gedinet.formats.delimited import split_lines, without_quotes
 from gedinet.formats.files import InputFile, text_blocks
 from gedinet.formats.grid import Grid
 
@@ -14,7 +14,7 @@ def tab_columns(file: InputFile, places: Mapping[str, int], comment: str) -> pd.
     """Only the wanted columns are kept in memory. A short row has empty cells."""
     pieces = [pd.DataFrame(columns=list(places), dtype=object)]
     for text in text_blocks(file):
-        grid = Grid((split_lines(text, "\t"),))
+        grid = Grid((without_quotes(split_lines(text, "\t")),))
         grid = grid.keeping(~pc.starts_with(grid.column(0), comment).to_numpy())
         columns = {name: grid.column(place).to_numpy() for name, place in places.items()}
         pieces.append(pd.DataFrame(columns, dtype=object))

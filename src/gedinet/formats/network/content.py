@@ -12,7 +12,13 @@ from scipy import sparse
 
 from gedinet.base.errors import InputError
 from gedinet.data.source import Source
-from gedinet.formats.network.identifiers import disease_key, disease_label, gene_key, respelled
+from gedinet.formats.network.identifiers import (
+    disease_key,
+    disease_label,
+    gene_key,
+    plain_label,
+    respelled,
+)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -41,7 +47,7 @@ class Network:
     ) -> Network:
         """``kind`` is gene or disease. A repeated pair counts once, at its largest weight."""
         weights = np.asarray(weights, float)
-        spell = disease_label if kind == "disease" else str.strip
+        spell = disease_label if kind == "disease" else plain_label
         spelled = respelled(np.concatenate([np.asarray(source), np.asarray(target)]), spell)
         _check_weights(weights, spelled.reshape(2, -1), kind)
         codes, distinct = pd.factorize(spelled, sort=True)

@@ -1,6 +1,7 @@
 """One spelling for each gene and disease, so that files from different sources meet."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 
 import numpy as np
@@ -11,9 +12,14 @@ _ORPHANET = re.compile(r"(?:ORPHA(?:NET|CODE)?|ORDO)[\s:_]*(\d+)", re.IGNORECASE
 _TERM = re.compile(r"([A-Z]+)[:_]\s*(\d+)")
 
 
+def plain_label(text: str) -> str:
+    """With single spaces, and ordinary letters for the wide ones of East Asian keyboards."""
+    return " ".join(unicodedata.normalize("NFKC", text).split())
+
+
 def disease_label(text: str) -> str:
     """``104300``, ``MIM104300`` and ``omim:104300`` all become ``OMIM:104300``."""
-    text = " ".join(text.split())
+    text = plain_label(text)
     if found := _OMIM.fullmatch(text):
         return f"OMIM:{found[1]}"
     if found := _ORPHANET.fullmatch(text):
@@ -26,11 +32,11 @@ def disease_key(text: str) -> str:
 
 
 def gene_key(text: str) -> str:
-    return text.strip().upper()
+    return plain_label(text).upper()
 
 
 def term_key(text: str) -> str:
-    text = text.strip().upper()
+    text = plain_label(text).upper()
     return f"{found[1]}:{found[2]}" if (found := _TERM.fullmatch(text)) else text
 
 

@@ -17,7 +17,7 @@ from gedinet.formats.network.cells import (
     open_table,
 )
 from gedinet.formats.network.content import DiseaseMappings, Links
-from gedinet.formats.network.identifiers import disease_key, respelled
+from gedinet.formats.network.identifiers import disease_key, plain_label, respelled
 from gedinet.formats.text_table import TextTable
 
 _ORPHANET_COLUMNS = ("orpha", "orphaid", "orphacode", "orphanet", "orphanetid")
@@ -28,7 +28,7 @@ DISEASE_COLUMNS = (
 )
 _NAMES = ("diseasename", "name", "title", "disease", "group")
 _GENES = ("genesymbol", "symbol", "genename", "gene", "genes", "geneid", "entrezid")
-_VOCABULARIES = {"OMIM": "OMIM:", "ORDO": "ORPHA:", "ORPHANET": "ORPHA:", "ORPHA": "ORPHA:"}
+_VOCABULARIES = {"omim": "OMIM:", "ordo": "ORPHA:", "orphanet": "ORPHA:", "orpha": "ORPHA:"}
 _ID = re.compile(r"(OMIM|ORPHA):\d+")
 
 
@@ -73,7 +73,9 @@ def read_disease_mappings(source: Tabular) -> DiseaseMappings:
     table, sources = open_table(source, "disease mappings", {*DISEASE_COLUMNS, "vocabulary"})
     vocabulary, code = (first_named(table.header, [name]) for name in ("vocabulary", "code"))
     if vocabulary is not None and code is not None:
-        prefixes = respelled(table.column(vocabulary), lambda v: _VOCABULARIES.get(v.upper(), "?"))
+        prefixes = respelled(
+            table.column(vocabulary), lambda v: _VOCABULARIES.get(name_key(plain_label(v)), "?")
+        )
         bare = respelled(table.column(code), lambda text: re.sub(r"^[A-Za-z]+[:_]", "", text))
         diseases = prefixes + bare
         keys = [first_named(table.header, names) for names in (["diseaseid", "id"], _NAMES)]
