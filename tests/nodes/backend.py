@@ -3,6 +3,7 @@
 import functools
 import os
 import sys
+import warnings
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -39,7 +40,10 @@ def source_folders():
 def host():
     """The `knime_host` module, which can be imported only once the backend is on the path."""
     sys.path.extend(str(folder) for folder in source_folders())
-    from tests.nodes import knime_host
+    with warnings.catch_warnings():
+        # KNIME's build adds that script; its source has none.
+        warnings.filterwarnings("ignore", "Could not read knime-ui-extension-service")
+        from tests.nodes import knime_host
 
     return knime_host
 

@@ -7,10 +7,10 @@ from gedinet.cli.main import app
 from tests.nodes.chain import QUICK, genes_in_rows, group_pairs, samples_in_rows
 
 
-def learned(knime, inputs, **settings):
+def learned(knime, inputs):
     grouped = knime.run("disease_grouper", inputs).outputs[:1]
     scored = knime.run("group_scorer", grouped, QUICK).outputs[:1]
-    return knime.run("model_learner", scored, {"baselines": False, **settings}).outputs[2]
+    return knime.run("model_learner", scored, {"baselines": False, "top_groups": 5}).outputs[2]
 
 
 def test_either_kind_of_partitioned_table_trains_and_predicts_alike(knime):
