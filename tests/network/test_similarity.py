@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from gedinet import network
 from gedinet.base.errors import InputError
 from gedinet.formats.network.content import Annotations, Ontology
+from gedinet.network.neighbours import nearest
 from gedinet.network.similarity import Similarity, similarity_to_terms
 from tests.network_samples import edges_of, network_of, read_shared, write_samples
 
@@ -96,3 +97,11 @@ def test_annotations_for_another_ontology_are_refused():
     other = Annotations(rows=pd.DataFrame({"entity": ["A"], "term": ["GO:1"]}))
     with pytest.raises(InputError, match="give the ontology that they cite"):
         network.annotate(random_corpus(0)[0], other)
+
+
+@given(st.integers(0, 10**6), st.integers(1, 30))
+def test_the_nearest_are_those_of_a_full_sort_whatever_the_round_off(seed, count):
+    rng = np.random.default_rng(seed)
+    levels = rng.integers(0, rng.integers(1, 60), rng.integers(1, 600))
+    expected = [k for k in np.argsort(-levels, kind="stable")[:count] if levels[k]]
+    assert nearest(levels / 8 + 1e-14 * rng.random(len(levels)), count).tolist() == expected

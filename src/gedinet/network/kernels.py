@@ -85,7 +85,14 @@ def sum_matches(
 ) -> None:
     """Add ``content[levels[term]]`` to row i of ``out`` for each term of CSR row i."""
     for row in range(len(out)):
-        for entry in range(ends[row], ends[row + 1]):
-            matches = levels[terms[entry]]
-            for other in range(len(matches)):
-                out[row, other] += content[matches[other]]
+        entry, end, sums = ends[row], ends[row + 1], out[row]
+        while entry + 4 <= end:
+            a, b = levels[terms[entry]], levels[terms[entry + 1]]
+            c, d = levels[terms[entry + 2]], levels[terms[entry + 3]]
+            for k in range(len(sums)):
+                sums[k] = sums[k] + content[a[k]] + content[b[k]] + content[c[k]] + content[d[k]]
+            entry += 4
+        for term in terms[entry:end]:
+            a = levels[term]
+            for k in range(len(sums)):
+                sums[k] += content[a[k]]

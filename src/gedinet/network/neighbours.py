@@ -56,10 +56,13 @@ def nearest_neighbours(similarities: SimilarityMatrix | Network, neighbours: int
 
 def nearest(similarities: np.ndarray, count: int) -> np.ndarray:
     """The places of the largest values above 0, compared to 12 decimals; ties go to the first."""
-    rounded = similarities.round(12)
-    cut = np.partition(rounded, -count)[-count] if count < len(rounded) else 0
-    contenders = np.flatnonzero((rounded >= cut) & (rounded > 0))
-    return contenders[np.argsort(-rounded[contenders], kind="stable")[:count]]
+    # Any sample's cut is at most the true one, and spares most values the rounding and sorting.
+    sample = similarities[::16]
+    cut = np.partition(sample, -count)[-count] if count < len(sample) else 0
+    contenders = np.flatnonzero(similarities > max(cut - 2e-12, 0))
+    rounded = similarities[contenders].round(12)
+    best = np.argsort(-rounded, kind="stable")[:count]
+    return contenders[best[rounded[best] > 0]]
 
 
 def _from_rows(

@@ -51,8 +51,11 @@ class Similarity:
         forth = np.zeros((block.shape[0], len(sizes)))
         ends, terms = block.indptr.astype(np.int64), block.indices.astype(np.int64)
         sum_matches(ends, terms, self._levels, self._content, forth)
-        back = self._direct @ self._content[self._levels[:, start:stop]]
-        return (forth / sizes[start:stop, None] + back.T / sizes) / 2
+        back = self._direct @ self._content.take(self._levels[:, start:stop])
+        forth /= 2 * sizes[start:stop, None]
+        back /= 2 * sizes[:, None]
+        forth += back.T
+        return forth
 
 
 def similarity_to_terms(corpus: Corpus, terms: Sequence[int], measure: str) -> np.ndarray:

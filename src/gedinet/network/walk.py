@@ -81,8 +81,10 @@ class Walk:
         )
         holds = self._by_node(detours.nodes, detours.walks.astype(np.int64), slots.astype(np.int64))
         values = np.zeros((len(self._order), starts.shape[0]))
+        # What is still to come is at most (1 − γ) / γ times the last change.
+        small = tolerance * min(1, self.restart / (1 - self.restart))
         for _ in range(self._most_steps(tolerance)):
-            if sweep(self._rows, extras, holds, held, values) < tolerance:
+            if sweep(self._rows, extras, holds, held, values) < small:
                 break
         values[self._place[detours.nodes], detours.walks] = held[slots]
         return values[self._place].T

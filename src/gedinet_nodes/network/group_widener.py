@@ -32,7 +32,7 @@ class GroupWidener(NetworkNode):
     Without known links, the groups' own genes serve as links.
 
     Predicted members are guesses, and the walk favours genes with many partners. Widening lets a
-    rare disease be scored at all; it does not make the models more accurate.
+    rare disease be scored at all; it has not been shown to make the models more accurate.
     """
 
     widen_to = parameter(replace(declared(JoinOptions)["widen_to"], default=15))
