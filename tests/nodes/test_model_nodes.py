@@ -10,11 +10,11 @@ from tests.nodes.chain import QUICK, genes_in_rows, group_pairs, samples_in_rows
 def learned(knime, inputs):
     grouped = knime.run("disease_grouper", inputs).outputs[:1]
     scored = knime.run("group_scorer", grouped, QUICK).outputs[:1]
-    return knime.run("model_learner", scored, {"baselines": False, "top_groups": 5}).outputs[2]
+    return knime.run("model_learner", scored, {"baselines": False}).outputs[2]
 
 
 def test_either_kind_of_partitioned_table_trains_and_predicts_alike(knime):
-    wide, (values, samples) = samples_in_rows(), genes_in_rows()
+    wide, (values, samples) = samples_in_rows(shift=4), genes_in_rows(shift=4)
     test = (pd.RangeIndex(len(wide)) % 3 == 0).tolist()
     train = [not held_out for held_out in test]
     by_rows = learned(knime, [wide[train], group_pairs(), None])
