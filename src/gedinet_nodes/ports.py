@@ -62,7 +62,8 @@ class Port:
     def __init__(self, port_id: str, name: str, help: str) -> None:
         self._name, self._help = name, help
         # KNIME tells port types apart by their classes.
-        self._spec, self._stored = type(port_id, (_Spec,), {}), type(port_id, (Stored,), {})
+        self._spec: type[_Spec] = type(port_id, (_Spec,), {})
+        self._stored: type[Stored] = type(port_id, (Stored,), {})
         self._type = knext.port_type(name, self._stored, self._spec, f"org.gedinet.{port_id}")
 
     def input(self) -> Callable[[type], Any]:
