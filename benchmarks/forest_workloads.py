@@ -107,7 +107,7 @@ def kernel_seconds(work: Workload, **options: object) -> tuple[float, int]:
     return seconds, zlib.crc32((2 * found[0] > TREES).tobytes())
 
 
-def _peak_megabytes() -> float:
+def peak_megabytes() -> float:
     """Linux only. Unlike getrusage, this does not start from the parent process's peak."""
     status = Path("/proc/self/status")
     lines = status.read_text().splitlines() if status.exists() else []
@@ -119,4 +119,4 @@ if __name__ == "__main__":
     with np.load(sys.argv[1]) as saved:
         workload = Workload(**saved)
     timed = [kernel_seconds(workload, **options) for options in json.loads(sys.argv[2])]
-    print(json.dumps({"timed": timed, "megabytes": _peak_megabytes()}))
+    print(json.dumps({"timed": timed, "megabytes": peak_megabytes()}))

@@ -25,7 +25,6 @@ from gedinet.gsm.modeling import model
 from gedinet.gsm.scoring import score
 from gedinet.gsm.settings import Settings
 from gedinet.gsm.splits import Split
-from gedinet.gsm.tables import DISEASE_GROUPS
 
 METHODS = ("GediNET", "Forest", "L1")
 
@@ -61,10 +60,10 @@ def rows(data: Path, settings: Settings) -> Iterator[list[str]]:
     for name in catalogue(data).index:
         study = load_study(data, name)
         scored = score(group(study, groups), settings)
-        ours = model(scored, settings).baselines.set_index(["method", "top_groups"])
+        ours = model(scored, settings).claimed
         with ThreadPoolExecutor(2) as pool:
             theirs = np.mean(list(pool.map(partial(peers, study), scored.splits)), axis=0)
-        every.append(np.array([*ours.loc[(DISEASE_GROUPS, 0), ["auc", "genes"]], *theirs]))
+        every.append(np.array([*ours[["auc", "genes"]], *theirs]))
         yield row(name, every[-1][::2], every[-1][1::2])
     yield row("**Mean AUC, median genes**", np.mean(every, 0)[::2], np.median(every, 0)[1::2])
 

@@ -67,7 +67,8 @@ def tables_page():
 
 
 def api_page():
-    yield "# Python API\n\nSettings have the names of the [options](commands.md), with `_` for `-`.\n"
+    yield "# Python API\n"
+    yield "Settings have the names of the [options](commands.md), with `_` for `-`.\n"
     for package in (gedinet, importlib.import_module("gedinet.network")):
         yield f"## {package.__name__}\n"
         for name in package.__all__:

@@ -16,7 +16,7 @@ from gedinet import __version__
 from gedinet.base.errors import InputError
 from gedinet.base.progress import Progress, silent
 from gedinet.base.spread import STUDIES_AT_ONCE, checkpoint, spread
-from gedinet.formats.files import InputFile
+from gedinet.formats.files import study_name
 from gedinet.formats.output import read_own_csv, write_csv
 from gedinet.formats.owned_folder import (
     intact_files,
@@ -103,10 +103,10 @@ def folder_names(sources: Sequence[str]) -> dict[str, str]:
     """Sources by name; like names get their parent folder's name, and then a number."""
     paths = {source: Path(source).resolve() for source in sources}
     # Letter case does not tell folders apart on Windows or macOS.
-    counts = Counter(InputFile(path).stem.lower() for path in paths.values())
+    counts = Counter(study_name(path).lower() for path in paths.values())
     named: dict[str, str] = {}
     for source, path in paths.items():
-        name = InputFile(path).stem
+        name = study_name(path)
         name = name if counts[name.lower()] == 1 else f"{path.parent.name}_{name}"
         taken = {known.lower() for known in named}
         options = (name, *(f"{name}_{number}" for number in range(2, len(paths) + 2)))

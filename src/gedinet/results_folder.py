@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from gedinet import __version__
+from gedinet.base.progress import Progress, silent
 from gedinet.formats.output import write_csv
 from gedinet.formats.owned_folder import replacing_files
 from gedinet.gsm import model, tables
-from gedinet.gsm.tables import DISEASE_GROUPS
 from gedinet.plan import Plan
 from gedinet.ranking import association_tables
 from gedinet.ranking import tables as ranking_tables
@@ -26,7 +26,11 @@ _LIBRARIES = ("numba", "numpy", "pandas", "scikit-learn", "scipy")
 
 
 def write_results(
-    result: Result, folder: str | Path, *, copies: Mapping[str, Path] | None = None
+    result: Result,
+    folder: str | Path,
+    *,
+    copies: Mapping[str, Path] | None = None,
+    progress: Progress = silent,
 ) -> None:
     """Write the tables, graphs, model, report and ``run.json``.
 
@@ -46,6 +50,7 @@ def write_results(
         for name, source in (copies or {}).items():
             (scratch / name).parent.mkdir(exist_ok=True)
             shutil.copyfile(source, scratch / name)
+        progress(1, "Writing the results")  # the last chance to cancel
 
 
 def planned_files(plan: Plan) -> list[str]:
@@ -68,7 +73,6 @@ def planned_files(plan: Plan) -> list[str]:
 
 def _record(result: Result) -> dict[str, Any]:
     study, groups = result.scored.grouped.study, result.scored.grouped.groups
-    claimed = result.baselines.set_index(["method", "top_groups"]).loc[DISEASE_GROUPS, 0]
     return {
         "format": FORMAT,
         "version": __version__,
@@ -83,8 +87,8 @@ def _record(result: Result) -> dict[str, Any]:
         "model": {
             "groups": result.model.groups,
             "genes": len(result.model.genes),
-            "auc": claimed["auc"],
-            "accuracy": claimed["accuracy"],
+            "auc": result.modeling.claimed["auc"],
+            "accuracy": result.modeling.claimed["accuracy"],
         },
         "notes": [*result.ranking.alerts, *result.notes],
         "versions": {

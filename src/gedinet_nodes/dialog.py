@@ -12,9 +12,6 @@ from gedinet_nodes.paths import check_source, file_parameter
 
 Declarations = Mapping[str, Setting]
 
-JOBS = Setting(
-    0, "Threads", "0 uses one for each core. The result is the same.", low=0, advanced=True
-)
 # The core's settings whose text names a file or a download.
 _FILES = {"labels", "platform", "hgnc", "disease_pairs", "pathways"}
 

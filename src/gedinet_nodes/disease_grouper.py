@@ -58,14 +58,14 @@ class DiseaseGrouper(Node):
         return GROUPED.spec(), schema(MATCHED)
 
     def run(self, job: Job, values: Any, groups: Any, samples: Any) -> Any:
-        from gedinet.formats.studies import _with_classes
+        from gedinet.formats.studies import with_classes
         from gedinet.gsm.grouping import group
         from gedinet.report.views import grouper_view
         from gedinet_nodes.stages import grouped_port
 
         options = chosen(self, _STUDY, job)
         job.progress(0.1, "Reading the study")
-        study = _with_classes(expression_in(job, values, samples, options), StudyOptions(**options))
+        study = with_classes(expression_in(job, values, samples, options), StudyOptions(**options))
         job.progress(0.4, "Matching the groups")
         listed = groups_in(job, groups, hgnc=options["hgnc"], **chosen(self, _GROUPS))
         grouped = group(study, listed)

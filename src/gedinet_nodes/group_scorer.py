@@ -5,10 +5,10 @@ from typing import Any
 import knime.extension as knext
 
 from gedinet.base.progress import part
-from gedinet.gsm.settings import PRESET, Settings
+from gedinet.gsm.settings import JOBS, PRESET, Settings
 from gedinet.gsm.tables import SCORES
 from gedinet_nodes import presets
-from gedinet_nodes.dialog import JOBS, parameter, shows
+from gedinet_nodes.dialog import parameter, shows
 from gedinet_nodes.job import Job
 from gedinet_nodes.node import Node, node
 from gedinet_nodes.ports import GROUPED, SCORED, Stored

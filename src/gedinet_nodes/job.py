@@ -8,6 +8,7 @@ from typing import Any
 
 import knime.extension as knext
 
+from gedinet.base.progress import download_progress
 from gedinet_nodes.paths import is_name, resolved
 from gedinet_nodes.wording import in_dialog_words
 
@@ -57,7 +58,7 @@ class Job:
         Reading a file or compiling the kernel cannot be interrupted, so it is left behind.
         """
         outcome: Future[Any] = Future()
-        threading.Thread(target=_settle, args=(outcome, work), daemon=True).start()
+        threading.Thread(target=self._settle, args=(outcome, work), daemon=True).start()
         shown = None
         while not outcome.done():
             if shown != self._state:
@@ -75,9 +76,9 @@ class Job:
             self._context.set_warning("\n".join(dict.fromkeys(self._notes)))
         return outputs
 
-
-def _settle(outcome: Future[Any], work: Callable[[], Any]) -> None:
-    try:
-        outcome.set_result(work())
-    except BaseException as error:
-        outcome.set_exception(error)
+    def _settle(self, outcome: Future[Any], work: Callable[[], Any]) -> None:
+        download_progress.set(self.progress)
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)

@@ -5,10 +5,10 @@ from typing import Any
 import knime.extension as knext
 
 from gedinet.base.progress import part
-from gedinet.gsm.settings import Settings
-from gedinet.gsm.tables import BASELINES, DISEASE_GROUPS, PERFORMANCE, PREDICTIONS
+from gedinet.gsm.settings import JOBS, Settings
+from gedinet.gsm.tables import BASELINES, PERFORMANCE, PREDICTIONS
 from gedinet_nodes import presets
-from gedinet_nodes.dialog import JOBS, shows
+from gedinet_nodes.dialog import shows
 from gedinet_nodes.job import Job
 from gedinet_nodes.node import Node, node
 from gedinet_nodes.ports import MODEL, MODELING, SCORED, Stored
@@ -51,11 +51,10 @@ class ModelLearner(Node):
         scored = scored_on(port)
         settings = presets.settings_after(scored.settings, self, "modeling")
         modeling = model(scored, settings, jobs=self.jobs, progress=part(job.progress, 0, 0.97))
-        claimed = modeling.baselines.set_index(["method", "top_groups"]).loc[DISEASE_GROUPS, 0]
         job.warn(modeling.notes)
         job.set_variables(
-            auc=float(claimed["auc"]),
-            accuracy=float(claimed["accuracy"]),
+            auc=float(modeling.claimed["auc"]),
+            accuracy=float(modeling.claimed["accuracy"]),
             model_groups=len(modeling.model.groups),
             model_genes=len(modeling.model.genes),
         )

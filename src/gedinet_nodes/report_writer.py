@@ -54,7 +54,7 @@ class ReportWriter(Node):
         folder = job.path(self.folder, _LABEL)
         result = self._result(job, *inputs)
         job.progress(0.5, "Writing the results")
-        write_results(result, folder)
+        write_results(result, folder, progress=job.progress)
         job.warn(result.associations.notes)
         job.set_variables(report=str(folder / REPORT))
         return knext.view_html((folder / REPORT).read_text(encoding="utf-8"))

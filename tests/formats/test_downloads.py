@@ -1,9 +1,11 @@
+import contextvars
 import gzip
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from gedinet.base.errors import InputError
+from gedinet.base.progress import download_progress
 from gedinet.formats import download_cache
 from gedinet.formats.downloads import locate
 from tests.mirror import DISEASES, GEO, HGNC, Reply, dataset_soft, diseases_tsv, mirror  # noqa: F401
@@ -169,8 +171,10 @@ def test_cancelling_leaves_nothing(server):
         raise KeyboardInterrupt
 
     server.serve(GDS, SOFT)
+    context = contextvars.copy_context()
+    context.run(download_progress.set, cancel)
     with pytest.raises(KeyboardInterrupt):
-        locate("GDS1962", "study", cancel)
+        context.run(locate, "GDS1962", "study")
     assert server.cached() == []
 
 

@@ -62,3 +62,9 @@ def test_pairs_rise_together_or_alternate_unless_they_share_their_genes():
     pairs = band_pairs(np.array(list("abcdef"), object), bands, genes)
     found = {("".join(sorted(row[:2])), row[2]) for row in pairs.itertuples(index=False)}
     assert found == {("ab", "together"), ("cd", "alternating")}
+
+
+def test_one_shared_dip_makes_no_pair():
+    bands = np.ones((2, 100))
+    bands[:, 7] = 4
+    assert band_pairs(np.array(["a", "b"], object), bands, sparse.csr_array(np.eye(2))).empty

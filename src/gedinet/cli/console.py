@@ -1,12 +1,12 @@
 """What commands show while they work. All of it goes to standard error."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from rich import progress as bars
 from rich.console import Console
 
-from gedinet.base.progress import Progress
+from gedinet.base.progress import Progress, download_progress
 
 # Without markup, a group named "[bold]" stays text.
 console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -24,16 +24,27 @@ def show_error(message: object) -> None:
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     """A bar with the time left on a terminal; in a log, one line for each step."""
-    if not console.is_terminal:
-        seen: set[str] = set()
+    with _bar() if console.is_terminal else nullcontext(_log()) as progress:
+        outer = download_progress.set(progress)
+        try:
+            yield progress
+        finally:
+            download_progress.reset(outer)
 
-        def log(_share: float, doing: str) -> None:
-            if doing not in seen:
-                seen.add(doing)
-                console.print(doing)
 
-        yield log
-        return
+def _log() -> Progress:
+    seen: set[str] = set()
+
+    def log(_share: float, doing: str) -> None:
+        if doing not in seen:
+            seen.add(doing)
+            console.print(doing)
+
+    return log
+
+
+@contextmanager
+def _bar() -> Iterator[Progress]:
     columns = (
         bars.TextColumn("{task.description}", markup=False),
         bars.BarColumn(),

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from gedinet.base.errors import InputError, listed
-from gedinet.cli.console import show_notes
+from gedinet.cli.console import progress_bar, show_notes
 from gedinet.cli.options import with_settings
 from gedinet.formats.options import GroupOptions, StudyOptions
 
@@ -44,11 +44,11 @@ def inspect(
     from gedinet.formats.studies import read_study
     from gedinet.gsm.grouping import group
 
-    read = read_study(study, **study_options)
+    with progress_bar():
+        read = read_study(study, **study_options)
+        listed_groups = read_groups(groups, hgnc=study_options.get("hgnc", ""), **group_options)
     try:
-        grouped = group(
-            read, read_groups(groups, hgnc=study_options.get("hgnc", ""), **group_options)
-        )
+        grouped = group(read, listed_groups)
     except InputError:
         show_notes(read.notes)
         raise

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from gedinet.cli.console import show_notes
+from gedinet.cli.console import progress_bar, show_notes
 from gedinet.cli.options import with_settings
 from gedinet.formats.options import StudyOptions
 from gedinet.gsm.tables import NEW_PREDICTIONS
@@ -33,7 +33,8 @@ def predict(
     from gedinet.gsm.model import read_model
 
     refuse_to_replace(out, NEW_PREDICTIONS.names)
-    fitted, cohort = read_model(model), read_expression(study, **study_options)
+    with progress_bar():
+        fitted, cohort = read_model(model), read_expression(study, **study_options)
     classes = known_classes(cohort, fitted.positive_name, fitted.negative_name, **study_options)
     prediction = fitted.predict(cohort, classes, align=align)
     write_csv(prediction.table, out)

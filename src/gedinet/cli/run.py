@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from gedinet.base.setting import Setting
 from gedinet.cli.console import progress_bar, show_error, show_notes
 from gedinet.cli.options import option, with_settings
 from gedinet.formats.options import GroupOptions, StudyOptions
-from gedinet.gsm.settings import PRESET, Settings
+from gedinet.gsm.settings import JOBS, PRESET, Settings
 from gedinet.network.settings import JoinOptions
 from gedinet.ranking.association_settings import AssociationSettings
 
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
     from gedinet.data.study import Study
     from gedinet.plan import Plan
 
-JOBS = Setting(0, "Jobs", "Threads to work on; 0 for one on each core. Changes no result.")
 PresetOption, JobsOption = option(PRESET), option(JOBS)
 
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from gedinet.base.errors import InputError, listed
-from gedinet.base.progress import Progress, silent
+from gedinet.base.progress import download_progress
 from gedinet.formats.download_cache import NotFound, Remote, fetch, page_text
 
 _GEO = "https://ftp.ncbi.nlm.nih.gov/geo"
@@ -35,7 +35,7 @@ HGNC = _file(
 )
 
 
-def locate(name: str, role: str, progress: Progress = silent) -> tuple[Path, str] | None:
+def locate(name: str, role: str) -> tuple[Path, str] | None:
     """The cached file and the address of a download, or None if ``name`` is not one.
 
     Args:
@@ -48,7 +48,7 @@ def locate(name: str, role: str, progress: Progress = silent) -> tuple[Path, str
     if not remotes or Path(name).is_file():
         return None
     try:
-        return fetch(remotes, progress)
+        return fetch(remotes, download_progress.get())
     except NotFound:
         if role == "study" and re.fullmatch(r"GSE\d+(-GPL\d+)?", key):
             _ask_for_platform(key.partition("-")[0])

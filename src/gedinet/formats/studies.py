@@ -54,7 +54,7 @@ __all__ = [
 
 def read_study(source: PathLike, **options: Any) -> Study:
     """Read a study of two classes from a file, a folder of count files or a GEO accession."""
-    return _with_classes(read_expression(source, **options), options_from(StudyOptions, options))
+    return with_classes(read_expression(source, **options), options_from(StudyOptions, options))
 
 
 def read_expression(source: PathLike, **options: Any) -> Expression:
@@ -79,7 +79,7 @@ def study_from_frames(
 ) -> Study:
     """Make a study of a table with genes in rows or columns, and perhaps a sample sheet."""
     expression = expression_from_frame(values, samples, name=name, **options)
-    return _with_classes(expression, options_from(StudyOptions, options))
+    return with_classes(expression, options_from(StudyOptions, options))
 
 
 def expression_from_frame(
@@ -157,7 +157,8 @@ def _read_folder(folder: Path, options: StudyOptions, labels: Labels) -> Express
     return assemble(read_counts(files, options), study_name(folder), options, labels, sources)
 
 
-def _with_classes(expression: Expression, options: StudyOptions) -> Study:
+def with_classes(expression: Expression, options: StudyOptions) -> Study:
+    """Find the classes, subjects and batches in the annotations; leave other samples out."""
     if len(expression.samples) == 1:
         raise InputError(
             f"{expression.name} holds one sample; give a table of all the samples, or the folder "

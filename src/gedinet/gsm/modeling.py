@@ -39,6 +39,16 @@ class Modeling:
     model: Model
     notes: tuple[str, ...] = ()
 
+    @property
+    def chosen(self) -> pd.DataFrame:
+        """By method, the rows of ``baselines`` for the j that each training part chose."""
+        return self.baselines[self.baselines["top_groups"] == 0].set_index("method")
+
+    @property
+    def claimed(self) -> pd.Series:
+        """The performance to report for the final model, as it includes the choice of j."""
+        return self.chosen.loc[DISEASE_GROUPS]
+
 
 def model(
     scored: ScoredStudy,

@@ -68,7 +68,7 @@ def baselines_table(
     for method, measured in by_method.items():
         auc = with_chosen(measured["auc"])
         gain = ours - auc if method != DISEASE_GROUPS else np.full_like(auc, np.nan)
-        margin = corrected_margin(gain, splits)
+        margin, auc_margin = corrected_margin(gain, splits), corrected_margin(auc, splits)
         frame = BASELINES.frame(
             method=[method] * auc.shape[1],
             top_groups=np.arange(auc.shape[1]),
@@ -76,6 +76,8 @@ def baselines_table(
             accuracy=with_chosen(measured["accuracy"]).mean(axis=0),
             auc=auc.mean(axis=0),
             auc_sd=_sd(auc),
+            auc_low=np.maximum(auc.mean(axis=0) - auc_margin, 0),
+            auc_high=np.minimum(auc.mean(axis=0) + auc_margin, 1),
             auc_gain=gain.mean(axis=0),
             gain_low=gain.mean(axis=0) - margin,
             gain_high=gain.mean(axis=0) + margin,

@@ -32,6 +32,14 @@ PRESET = Setting(
     },
 )
 
+JOBS = Setting(
+    0,
+    "Threads",
+    "How many threads work; 0 for one on each core. The result is the same.",
+    low=0,
+    advanced=True,
+)
+
 _PUBLISHED = {"criterion": "gain_ratio", "order_by": "rra_score", "inner_splits": 5}
 PRESETS: dict[str, dict[str, Any]] = {
     "default": {},

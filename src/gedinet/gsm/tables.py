@@ -94,6 +94,8 @@ BASELINES = Table(
         Column("accuracy", float, "Held-out accuracy, mean over iterations."),
         Column("auc", float, "Held-out AUC, mean over iterations."),
         Column("auc_sd", float, "Its standard deviation."),
+        Column("auc_low", float, "Lower end of the mean's 95% interval, corrected for overlap."),
+        Column("auc_high", float, "Upper end."),
         Column("auc_gain", float, "AUC of the disease groups minus this method's, paired."),
         Column("gain_low", float, "Lower end of its 95% interval, corrected for overlap."),
         Column("gain_high", float, "Upper end. Above 0 at both ends, disease knowledge helped."),

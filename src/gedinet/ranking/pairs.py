@@ -8,6 +8,7 @@ from gedinet.ranking.tables import PAIRS
 
 CANDIDATES = 200
 PAIRS_OF_EACH_PATTERN = 50
+MIN_MOVES, MIN_MOVING_SHARE = 5, 0.2
 MAX_SHARED = 0.5
 FALSE_DISCOVERY_RATE = 0.05
 
@@ -20,8 +21,10 @@ def band_pairs(names: np.ndarray, bands: np.ndarray, genes: sparse.csr_array) ->
     """
     iterations = bands.shape[1]
     best = np.argsort(bands.mean(axis=1), kind="stable")
-    best = best[np.ptp(bands[best], axis=1) > 0][:CANDIDATES]
-    if len(best) < 2 or iterations < 3:
+    # Two rows that are flat but for one shared dip would correlate perfectly.
+    moves = (bands != np.median(bands, axis=1, keepdims=True)).sum(axis=1)
+    best = best[moves[best] >= max(MIN_MOVES, MIN_MOVING_SHARE * iterations)][:CANDIDATES]
+    if len(best) < 2:
         return PAIRS.frame()
     a, b = np.triu_indices(len(best), 1)
     r = np.corrcoef(bands[best])[a, b].round(12)

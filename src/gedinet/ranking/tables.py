@@ -33,7 +33,11 @@ GROUPS = Table(
         Column("p_value", float, "How often shuffled labels give as much evidence."),
         Column("q_value", float, "The same, allowing for all the groups tested."),
         Column("finding", bool, f"Whether the q-value is under {FINDING_LEVEL}."),
-        Column("direction", str, "up, down or mixed: its leading genes in the positive class."),
+        Column(
+            "direction",
+            str,
+            "up, down or mixed: how its leading genes, if any, move in the positive class.",
+        ),
         Column("leading_genes", str, "The genes that carry the evidence, strongest first."),
         Column("repeats", str, "A better group with nearly the same genes, if there is one."),
         MEAN_SCORE,

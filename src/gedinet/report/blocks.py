@@ -79,7 +79,7 @@ def gene_blocks(study: Study | None, ranking: Ranking) -> Blocks:
 
 
 def performance_blocks(modeling: Modeling) -> Blocks:
-    chosen = modeling.baselines[modeling.baselines["top_groups"] == 0]
+    chosen = modeling.chosen.reset_index()
     gains = {"auc_gain": "AUC gain of disease groups", "gain_low": "95% from", "gain_high": "to"}
     final = modeling.model
     return [

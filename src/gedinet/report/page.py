@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from importlib import metadata
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from gedinet import __version__
 from gedinet.base.setting import declared
 from gedinet.report import blocks, summary
 from gedinet.report.group_browser import browser_data
 from gedinet.report.layout import Listing, Remarks, render
 from gedinet.report.methods import methods
+from gedinet.report.network_plots import likeness_plot
 
 if TYPE_CHECKING:
     from gedinet.result import Result
@@ -29,7 +30,7 @@ class Section:
 
 
 def report_html(result: Result) -> str:
-    grouped, version = result.scored.grouped, metadata.version("gedinet")
+    grouped = result.scored.grouped
     return render(
         "report.html",
         title=grouped.study.name,
@@ -40,7 +41,7 @@ def report_html(result: Result) -> str:
         answers=summary.answers(result),
         sections=sections(result),
         browser=browser_data(grouped.groups, result.ranking),
-        methods=methods(result, version),
+        methods=methods(result, __version__),
         settings=_settings(result),
     )
 
@@ -106,13 +107,14 @@ def _phenotype(result: Result) -> blocks.Blocks:
     if result.phenotype is None:
         return []
     return [
+        likeness_plot(result.phenotype.table),
         Listing(
             "Are the top diseases also alike in phenotype?",
             " ".join(result.phenotype.notes),
             result.phenotype.table,
             {"group": "Disease", "likeness": "Likeness (chance is 0.5)", "p_value": "p-value"}
             | {"nearest": "Most like"},
-        )
+        ),
     ]
 
 

@@ -174,7 +174,7 @@ def pairs_plot(pairs: pd.DataFrame, bands: pd.DataFrame) -> Plot | None:
         "Groups that rise together, or alternate",
         "The strongest pairs of each kind, by the correlation r of their bands. It tells how two "
         "groups respond to the choice of training samples, not that one disease affects the "
-        f"other; a pair that rests on one or two iterations means little.{_cut_note(bands)}",
+        f"other.{_cut_note(bands)}",
         figure(
             traces,
             130 + 52 * len(shown),

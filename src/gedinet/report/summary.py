@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
 from gedinet.data.quality import quality
 from gedinet.data.study import Study
@@ -90,8 +89,8 @@ def standing_out(groups: pd.DataFrame) -> Answer:
 
 def separation(modeling: Modeling) -> Answer:
     question = "How well can the classes be told apart?"
-    ours = _chosen(modeling).loc[DISEASE_GROUPS]
-    auc, low, high = ours["auc"], *auc_interval(modeling)
+    ours = modeling.claimed
+    auc, low, high = ours["auc"], ours["auc_low"], ours["auc_high"]
     spread = f" (95% interval {low:.2f} to {high:.2f})" if high - low >= 0.005 else ""
     genes = counted(round(ours["genes"]), "gene")
     measured = (
@@ -114,20 +113,9 @@ def separation(modeling: Modeling) -> Answer:
     return Answer(question, f"{verdict}: AUC {auc:.2f}", [meaning, measured])
 
 
-def auc_interval(modeling: Modeling) -> tuple[float, float]:
-    """Nadeau and Bengio's 95% interval, which allows for splits sharing their samples."""
-    ours, chosen = _chosen(modeling).loc[DISEASE_GROUPS], modeling.predictions["chosen"]
-    splits = modeling.predictions["iteration"].nunique()
-    held = chosen.sum() / splits
-    overlap = held / (modeling.model.profile.samples - held)
-    margin = special.stdtrit(splits - 1, 0.975) * ours["auc_sd"] * np.sqrt(1 / splits + overlap)
-    low, high = np.clip([ours["auc"] - margin, ours["auc"] + margin], 0, 1)
-    return float(low), float(high)
-
-
 def added_value(modeling: Modeling) -> Answer:
     question = "Did disease knowledge help to predict?"
-    chosen = _chosen(modeling)
+    chosen = modeling.chosen
     others = chosen.drop(DISEASE_GROUPS)
     if others.empty:
         return Answer(question, "Not tested", ["The baselines were turned off."])
@@ -153,10 +141,6 @@ def added_value(modeling: Modeling) -> Answer:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def _chosen(modeling: Modeling) -> pd.DataFrame:
-    return modeling.baselines[modeling.baselines["top_groups"] == 0].set_index("method")
 
 
 def _named(rows: pd.DataFrame) -> str:
