@@ -137,7 +137,7 @@ class Settings(Checked):
         advanced=True,
     )
     inner_splits: int = setting(
-        5,
+        3,
         "Inner splits",
         "How many splits of the training part a group's score is averaged over.",
         low=1,
@@ -146,7 +146,7 @@ class Settings(Checked):
         advanced=True,
     )
     inner_test_share: float = setting(
-        0.1,
+        0.3,
         "Inner test share",
         "The share of the training part that an inner split holds out.",
         low=0.01,

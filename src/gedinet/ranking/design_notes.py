@@ -29,10 +29,12 @@ def design_alerts(study: Study, contrast: Contrast, labellings: Labellings) -> t
         )
     if 1 / labellings.distinct >= FINDING_LEVEL:
         ways = "1 way" if labellings.distinct == 1 else f"{labellings.distinct} ways"
+        together = ", with a subject's samples in one batch" if contrast.batches.any() else ""
         alerts.append(
             f"The subjects and batches allow only {ways} to divide the samples into the two "
             f"classes, so no p-value can be under {1 / labellings.distinct:.2g} and no group can "
-            "be a finding. The order by evidence still holds; a test needs more subjects."
+            "be a finding. The order by evidence still holds; a test needs more "
+            f"subjects{together}."
         )
     return tuple(alerts)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from gedinet.base.errors import InputError, listed
 from gedinet.data.groups import Groups
@@ -49,7 +50,6 @@ def fisher_tests(
     hits: np.ndarray, sizes: np.ndarray, drawn: int, total: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each set's one-sided p-value, plain and adjusted by Benjamini and Hochberg."""
-    from scipy import stats  # Slow to load, and most runs never come here.
 
     p_values = stats.hypergeom.sf(hits - 1, total, sizes, drawn).clip(0, 1)
     return p_values, np.atleast_1d(stats.false_discovery_control(p_values))

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy import sparse, special
+from scipy import sparse, special, stats
 
 from gedinet.ranking.tables import PAIRS
 
@@ -34,8 +34,7 @@ def band_pairs(names: np.ndarray, bands: np.ndarray, genes: sparse.csr_array) ->
 
     order = np.flatnonzero(distinct)[np.argsort(-np.abs(r[distinct]), kind="stable")]
     p = special.betainc((iterations - 2) / 2, 0.5, 1 - r[order] ** 2)
-    passing = np.flatnonzero(p * len(p) <= FALSE_DISCOVERY_RATE * np.arange(1, len(p) + 1))
-    order = order[: passing.max(initial=-1) + 1]
+    order = order[stats.false_discovery_control(p) <= FALSE_DISCOVERY_RATE]
     found = np.concatenate(
         [order[side][:PAIRS_OF_EACH_PATTERN] for side in (r[order] > 0, r[order] < 0)]
     )
