@@ -81,6 +81,16 @@ def test_planted_signal_is_found_and_the_tables_agree(learner):
     )
 
 
+def test_the_intervals_are_the_corrected_ones():
+    _, found = modeled(simulated_study(shift=0), replace(QUICK, iterations=8))
+    claimed = found.claimed
+    margin = 2.3646 * claimed["auc_sd"] * np.sqrt(1 / 8 + 3 / 27)  # 3 of 30 are held out
+    expected = np.clip([claimed["auc"] - margin, claimed["auc"] + margin], 0, 1)
+    assert [claimed["auc_low"], claimed["auc_high"]] == pytest.approx(expected, abs=1e-4)
+    baseline = found.chosen.loc["random_sets"]
+    assert baseline["gain_low"] < baseline["auc_gain"] < baseline["gain_high"]
+
+
 def test_true_groups_beat_random_sets():
     _, found = modeled(simulated_study(40, 40, shift=0.8), replace(QUICK, iterations=20))
     assert (

@@ -89,6 +89,7 @@ def test_paging_sorting_and_filtering(page, hostile):
 
 def test_every_plot_saves_as_svg(page):
     for figure in page.locator("figure").all():
+        page.wait_for_timeout(150)  # Chromium drops downloads past ten a second
         with page.expect_download() as saving:
             figure.locator(".save").dispatch_event("click")
         assert saving.value.suggested_filename == f"{figure.get_attribute('data-name')}.svg"

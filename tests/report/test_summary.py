@@ -65,9 +65,8 @@ def test_a_gain_counts_only_when_its_interval_leaves_out_zero(
 
 
 def test_the_quoted_auc_is_that_of_the_chosen_j_with_the_corrected_interval(result):
-    baselines = result.baselines.assign(auc_sd=0.1)
+    baselines = result.baselines.assign(auc_low=0.64, auc_high=0.86)
     baselines["auc"] = np.where(baselines["top_groups"] == 0, 0.75, 0.99)
     found = separation(replace(result.modeling, baselines=baselines))
-    # Eight splits that hold out 3 of 30: 2.365 × 0.1 × √(1/8 + 3/27) = 0.115.
     assert found.verdict == "Moderately: AUC 0.75"
     assert "0.64 to 0.86" in found.sentences[1]
