@@ -50,10 +50,13 @@ def default_runs(studies: Path, groups: Path) -> None:
             for name, r in runs.iterrows()
         ),
     )
-    one, two = (
-        timed(studies / f"{TYPICAL}.csv.gz", groups / PAPER_GROUPS, jobs=1),
-        runs.loc[TYPICAL],
-    )
+
+
+def threads(studies: Path, groups: Path) -> None:
+    """The quicker of two runs each, taken in turns."""
+    study = studies / f"{TYPICAL}.csv.gz"
+    runs = [timed(study, groups / PAPER_GROUPS, jobs=jobs) for jobs in (1, 2, 1, 2)]
+    one, two = pd.DataFrame(runs[::2]).min(), pd.DataFrame(runs[1::2]).min()
     print_table(
         ["Two threads against one", "Ratio"],
         [
@@ -108,6 +111,7 @@ def plot(kernel: pd.DataFrame, path: Path) -> None:
             axes.loglog(kernel["samples"], micros, marker, color=colour, label=label)
     ticks = [20, 50, 100, 200, 500]
     axes.set_xticks(ticks, map(str, ticks))
+    axes.minorticks_off()
     axes.set(xlabel="Samples in the study", ylabel="Microseconds for a forest of 100 trees")
     axes.grid(alpha=0.3)
     figure.legend(loc="outside right upper", frameon=False)
@@ -124,5 +128,5 @@ if __name__ == "__main__":
     if given.plot:
         plot(kernel_figures, given.plot)
     print()
-    for measure in (published_protocol, default_runs, scaling):
+    for measure in (published_protocol, default_runs, threads, scaling):
         measure(given.data / "data/expression", given.data / "data/groups")

@@ -13,11 +13,11 @@ from forest_workloads import peak_megabytes
 
 from gedinet import pipeline
 from gedinet.cli.main import app
-from gedinet.forest.votes import votes
+from gedinet.forest.votes import Columns, votes
 from gedinet.gsm import learners, scoring
 
 PEER_FORESTS = 60
-calls, analyses = [], []
+calls, sorts, analyses = [], [], []
 
 
 def timed_votes(columns, labels, train, test, starts, members, **options):
@@ -28,6 +28,12 @@ def timed_votes(columns, labels, train, test, starts, members, **options):
     one = columns.values[members[starts[k] : starts[k + 1]]].T if "--peer" in sys.argv else None
     calls.append((seconds, count, (one, labels, train, test)))
     return found
+
+
+def timed_sort(columns, values, sort=Columns.__init__):
+    began = time.thread_time()
+    sort(columns, values)
+    sorts.append(time.thread_time() - began)
 
 
 def timed_follow(*arguments, follow=pipeline.follow, **options):
@@ -51,12 +57,12 @@ def peer_seconds_a_forest() -> float:
 
 if __name__ == "__main__":
     scoring.votes = learners.votes = timed_votes
-    pipeline.follow = timed_follow
+    Columns.__init__, pipeline.follow = timed_sort, timed_follow
     with contextlib.redirect_stdout(sys.stderr):
         app(["run", *(word for word in sys.argv[1:] if word != "--peer")], standalone_mode=False)
     figures = {
         "cpu": time.process_time(),
-        "kernel": sum(seconds for seconds, _, _ in calls),
+        "kernel": sum(seconds for seconds, _, _ in calls) + sum(sorts),
         "analysis": analyses[0],
         "forests": sum(count for _, count, _ in calls),
         "megabytes": peak_megabytes(),

@@ -111,25 +111,16 @@ def _with_scale(expression: Expression, read_as: str) -> Expression:
 
 def _only_listed(expression: Expression, sheet: pd.DataFrame) -> Expression:
     """Cut to the sheet's samples if all its names are the study's; a misspelling cuts nothing."""
-    import numpy as np
     import pandas as pd
+
+    from gedinet.data.study import of_samples
 
     samples = pd.Index(expression.samples)
     for names in (sheet.index, *(cells for _, cells in sheet.items())):
         kept = samples.isin(names.astype(str))
         if kept.sum() == len(sheet) < len(samples):
-            values = expression.values[:, kept]
-            measured = ~np.isnan(values).all(axis=1)
             note = f"Only the {len(sheet):,} samples that the Samples table lists were used."
-            return replace(
-                expression,
-                values=np.ascontiguousarray(values[measured]),
-                genes=expression.genes[measured],
-                probes=expression.probes[measured],
-                samples=expression.samples[kept],
-                annotations=expression.annotations[kept],
-                notes=(*expression.notes, note),
-            )
+            return replace(of_samples(expression, kept), notes=(*expression.notes, note))
     return expression
 
 

@@ -1,4 +1,3 @@
-import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -22,8 +21,8 @@ def evidence(study, groups=None, usable=None, samples=None):
     grouped = group(study, simulated_groups() if groups is None else groups)
     samples = np.arange(len(study.samples)) if samples is None else samples
     usable = np.ones(len(study.genes), bool) if usable is None else usable
-    scorer = pickle.loads(pickle.dumps(SetScorer(grouped)))
-    found = scorer.evidence(study.values[:, samples], usable, samples)
+    scorer = SetScorer(grouped)
+    found = scorer.evidence(scorer.feature_changes(study.values[:, samples], usable, samples))
     return pd.Series(found, grouped.groups.names)
 
 

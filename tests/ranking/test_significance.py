@@ -49,7 +49,10 @@ def test_a_stronger_signal_is_still_a_finding(genes, shift):
 
 def test_evidence_is_the_score_that_splits_use():
     grouped = group(simulated_study(batches=np.arange(30) % 3), GROUPS)
-    direct = SetScorer(grouped).evidence(grouped.study.values, np.ones(200, bool), np.arange(30))
+    scorer = SetScorer(grouped)
+    direct = scorer.evidence(
+        scorer.feature_changes(grouped.study.values, np.ones(200, bool), np.arange(30))
+    )
     assert significance(grouped).evidence == pytest.approx(direct, abs=1e-3)
 
 

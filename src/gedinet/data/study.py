@@ -1,6 +1,6 @@
 """Expression values, without and with the two classes."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -33,6 +33,20 @@ class Expression:
     annotations: pd.DataFrame = field(default_factory=pd.DataFrame)
     notes: tuple[str, ...] = ()
     sources: tuple[Source, ...] = ()
+
+
+def of_samples(expression: Expression, kept: np.ndarray) -> Expression:
+    """The samples that the mask marks, without the features that none of them measured."""
+    values = expression.values[:, kept]
+    measured = ~np.isnan(values).all(axis=1)
+    return replace(
+        expression,
+        values=np.ascontiguousarray(values[measured]),
+        genes=expression.genes[measured],
+        probes=expression.probes[measured],
+        samples=expression.samples[kept],
+        annotations=expression.annotations[kept],
+    )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

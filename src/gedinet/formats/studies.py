@@ -14,7 +14,7 @@ import pandas as pd
 from gedinet.base.errors import InputError
 from gedinet.data.classes import choose_classes, class_column, codes_by_name
 from gedinet.data.names import label_key
-from gedinet.data.study import Expression, Study
+from gedinet.data.study import Expression, Study, of_samples
 from gedinet.data.subjects import find_batches, find_subjects
 from gedinet.formats.assembly import Labels, assemble, read_labels
 from gedinet.formats.cells import cells_of
@@ -169,16 +169,7 @@ def with_classes(expression: Expression, options: StudyOptions) -> Study:
     )
     kept = classes.codes >= 0
     if not kept.all():
-        values = expression.values[:, kept]
-        measured = ~np.isnan(values).all(axis=1)
-        expression = replace(
-            expression,
-            values=np.ascontiguousarray(values[measured]),
-            genes=expression.genes[measured],
-            probes=expression.probes[measured],
-            samples=expression.samples[kept],
-            annotations=expression.annotations[kept],
-        )
+        expression = of_samples(expression, kept)
     positive = classes.codes[kept] == 1
     subjects, subject_notes = find_subjects(expression, positive, options.subject_column)
     batches, batch_names, batch_notes = find_batches(expression.annotations, options.batch_column)

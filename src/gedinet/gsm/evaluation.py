@@ -16,7 +16,8 @@ from gedinet.gsm.selection import (
     cumulative_features,
     fewest_within_one_error,
     of_first_genes,
-    training_evidence,
+    set_scorer,
+    training_changes,
 )
 from gedinet.gsm.settings import Settings
 from gedinet.gsm.splits import Draw, Split, stream
@@ -50,7 +51,8 @@ def evaluate(
     part = TrainingPart.of(study, split, settings)
     genes = grouped.gene_codes
     sets = GeneSets.of(grouped, part.kept)
-    best = best_groups(sets, scores, training_evidence(grouped, part))
+    changes = training_changes(grouped, part)
+    best = best_groups(sets, scores, set_scorer(grouped).evidence(changes))
     ours = cumulative_features(part, sets, best, genes, count)
     chosen = min(settings.top_groups, count) or _choose_j(part, ours, estimator)
 
@@ -58,7 +60,7 @@ def evaluate(
     methods = {DISEASE_GROUPS: (part.kept, ours)}
     if settings.baselines:
         methods[BEST_GENES] = _best_genes(part, genes, _gene_counts(ours, genes))
-        methods[RANDOM_SETS] = (part.kept, _random_sets(grouped, part, count))
+        methods[RANDOM_SETS] = (part.kept, _random_sets(grouped, part, changes, count))
 
     test = part.normaliser.apply(study.values.take(split.test, axis=1))
     places = np.arange(len(split.train) + len(split.test))
@@ -99,12 +101,14 @@ def _best_genes(
     return np.sort(ordered), [of_first_genes(ordered, genes, count) for count in counts]
 
 
-def _random_sets(grouped: GroupedStudy, part: TrainingPart, count: int) -> list[np.ndarray]:
+def _random_sets(
+    grouped: GroupedStudy, part: TrainingPart, changes: np.ndarray, count: int
+) -> list[np.ndarray]:
     """Deal the features to the groups' places at random, which keeps every size and overlap."""
     rng = stream(part.settings, part.split.number, Draw.RANDOM_SETS)
     place_of_feature = rng.permutation(len(part.values))
     sets = GeneSets.of(grouped, place_of_feature[part.kept])
-    evidence = training_evidence(grouped, part, np.argsort(place_of_feature))
+    evidence = set_scorer(grouped).evidence(changes[np.argsort(place_of_feature)])
     best = best_groups(sets, score_groups(part, sets), evidence)
     return cumulative_features(part, sets, best, grouped.gene_codes, count)
 

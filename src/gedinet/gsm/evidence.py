@@ -44,16 +44,26 @@ class SetScorer:
             shape=(len(groups), len(self.genes)),
         )
 
-    def evidence(self, values: np.ndarray, usable: np.ndarray, samples: np.ndarray) -> np.ndarray:
-        """One score a group, NaN without a usable gene; ``values`` is features × ``samples``."""
+    def feature_changes(
+        self, values: np.ndarray, usable: np.ndarray, samples: np.ndarray
+    ) -> np.ndarray:
+        """Each feature's change, NaN if it is not usable; ``values`` is features × ``samples``."""
+        change = np.full(len(values), np.nan, np.float32)
+        if usable.any():
+            contrast = Contrast.of(self.study, samples)
+            centred = contrast.centred(values)
+            squares = np.einsum("fu,fu->f", centred, centred)[usable]
+            difference = contrast.difference(centred)[usable, None]
+            change[usable] = changes(difference, squares, contrast.information)[:, 0]
+        return change
+
+    def evidence(self, change: np.ndarray) -> np.ndarray:
+        """One score a group from `feature_changes`, NaN for a group without a usable gene."""
+        usable = ~np.isnan(change)
         if not usable.any():
             return np.full(self.member.shape[0], np.nan)
-        contrast = Contrast.of(self.study, samples)
-        centred = contrast.centred(values)
-        squares = np.einsum("fu,fu->f", centred, centred)[usable]
-        change = changes(contrast.difference(centred)[usable, None], squares, contrast.information)
         sets = self.sets(usable)
-        return sets.evidence(sets.gene_scores(change))[:, 0].astype(float)
+        return sets.evidence(sets.gene_scores(change[usable, None]))[:, 0].astype(float)
 
     def sets(self, usable: np.ndarray) -> Sets:
         """The groups over the usable features alone."""

@@ -21,7 +21,8 @@ from gedinet.gsm.selection import (
     best_groups,
     cumulative_features,
     fewest_within_one_error,
-    training_evidence,
+    set_scorer,
+    training_changes,
 )
 from gedinet.gsm.settings import Settings
 from gedinet.gsm.splits import whole_study
@@ -106,7 +107,8 @@ def final_model(
     study, j = grouped.study, min(j, groups_to_try(grouped, settings))
     training = TrainingPart.of(study, whole_study(study), settings)
     sets = GeneSets.of(grouped, training.kept)
-    best = best_groups(sets, score_groups(training, sets), training_evidence(grouped, training))
+    evidence = set_scorer(grouped).evidence(training_changes(grouped, training))
+    best = best_groups(sets, score_groups(training, sets), evidence)
     features = cumulative_features(training, sets, best, grouped.gene_codes, j)[-1]
     values = training.values[features]
     return Model(

@@ -11,15 +11,12 @@ from gedinet.gsm.gene_sets import GeneSets
 from gedinet.gsm.grouping import GroupedStudy
 from gedinet.gsm.training import TrainingPart
 
-_set_scorer = lru_cache(maxsize=STUDIES_AT_ONCE)(SetScorer)
+set_scorer = lru_cache(maxsize=STUDIES_AT_ONCE)(SetScorer)
 
 
-def training_evidence(
-    grouped: GroupedStudy, part: TrainingPart, features: np.ndarray | slice = slice(None)
-) -> np.ndarray:
-    """Each group's evidence; with ``features``, row i of the study takes that feature's values."""
-    values, usable = part.values[features], part.normaliser.usable[features]
-    return _set_scorer(grouped).evidence(values, usable, part.split.train)
+def training_changes(grouped: GroupedStudy, part: TrainingPart) -> np.ndarray:
+    usable = part.normaliser.usable
+    return set_scorer(grouped).feature_changes(part.values, usable, part.split.train)
 
 
 def best_groups(sets: GeneSets, scores: np.ndarray, evidence: np.ndarray) -> np.ndarray:
