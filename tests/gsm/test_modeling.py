@@ -10,6 +10,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import KNeighborsClassifier
 
 from gedinet.base.errors import InputError
+from gedinet.data.groups import Groups
 from gedinet.gsm.gene_sets import GeneSets
 from gedinet.gsm.grouping import group
 from gedinet.gsm.modeling import model
@@ -151,3 +152,23 @@ def test_the_interval_allows_for_overlapping_splits():
     gains = np.tile([[-0.1], [0.1]], (50, 1))
     expected = 1.9842 * gains.std(ddof=1) * np.sqrt(1 / 100 + 1 / 9)
     assert corrected_margin(gains, splits)[0] == pytest.approx(expected, rel=1e-4)
+
+
+def test_a_budget_and_the_best_genes_baseline_take_the_strongest_genes():
+    study = simulated_study(30, 30, shift=1)
+    study.values[4, study.positive] += 9
+    _, found = modeled(study, replace(QUICK, gene_budget=1))
+    assert found.model.genes == ["G00004"]
+    assert found.chosen["auc"][["disease_groups", "best_genes"]].tolist() == [1, 1]
+
+
+def test_j_grows_when_each_group_holds_a_part_of_the_signal():
+    study = simulated_study(60, 60, genes=10, shift=1)
+    groups = Groups.from_pairs(pd.DataFrame({"group": study.genes, "gene": study.genes}))
+    settings = replace(QUICK, iterations=12, max_groups=8)
+    found = model(score(group(study, groups), settings), settings)
+    assert found.predictions.query("chosen")["top_groups"].min() > 1
+    table = found.performance
+    best = table.loc[table["auc"].idxmax()]
+    near = table[table["auc"] >= best["auc"] - best["auc_sd"] / np.sqrt(12)]
+    assert len(found.model.groups) == near["top_groups"].min() > 2

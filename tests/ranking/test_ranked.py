@@ -47,3 +47,11 @@ def test_every_iteration_counts_in_the_aggregation():
     scores[:-1, 3], scores[-1, 3], scores[-1, 5] = 1, 0, 1
     groups = rank(replace(scored, scores=scores), replace(QUICK, order_by="rra_score")).groups
     assert groups["group"][0] == scored.grouped.groups.names[3]
+
+
+def test_groups_whose_rra_score_is_one_are_ordered_by_mean_rank():
+    scored = scored_with({})
+    scores = np.linspace(0.5, 0.9, scored.scores.shape[1])[None].repeat(6, axis=0)
+    groups = rank(replace(scored, scores=scores), replace(QUICK, order_by="rra_score")).groups
+    assert (groups["rra_score"] == 1).sum() > 3
+    assert groups["group"].tolist() == scored.grouped.groups.names[::-1].tolist()

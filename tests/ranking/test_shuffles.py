@@ -34,3 +34,13 @@ def test_any_finding_on_noise_is_as_rare_as_promised():
     evidence = np.repeat(rng.normal(size=(5, 200)), 30, axis=0) + rng.normal(0, 0.3, (150, 200))
     best = [Chance.of(iter([np.roll(evidence, k, axis=1)])).q_values().min() for k in range(200)]
     assert 0 < np.mean(np.array(best) < 0.05) <= 0.05
+
+
+def test_groups_that_rise_together_are_no_findings_if_shuffles_often_match_the_best():
+    # All 50 rise in the study, and one rises further in every fifth shuffle.
+    evidence = np.zeros((50, 100))
+    evidence[:, 0] = 5
+    evidence[np.arange(19), np.arange(5, 100, 5)] = 9
+    chance = Chance.of(iter([evidence]))
+    assert (chance.expected / chance.found).min() < 0.05
+    assert chance.q_values().min() == pytest.approx(0.2)
