@@ -13,6 +13,8 @@ from gedinet.formats.text_table import TextTable
 
 _ASSIGNMENT = "geneassignment"
 _MOST_COLUMNS = 60
+# Chips of one maker share their control probes, so a few matches do not make the right platform.
+_FEWEST_COMMON = 0.1
 
 
 def read_platform(file: InputFile) -> TextTable:
@@ -29,10 +31,12 @@ def probe_symbols(table: TextTable, probes: np.ndarray, column: str = "") -> np.
     if any(_probe_key(title) in wanted for title in table.header[:1]):
         table = table.without_header()
     ids, place = _id_column(table, wanted)
-    if not wanted.intersection(ids):
+    common = len(wanted.intersection(ids))
+    if common <= _FEWEST_COMMON * min(len(wanted), len(set(ids))):
         raise InputError(
-            f"{table.name} has none of the study's probes: the study has {listed(probes)}, the "
-            f"platform has {listed(table.column(0))}; give the platform that the study used."
+            f"{table.name} has {f'only {common:,}' if common else 'none'} of the study's probes: "
+            f"the study has {listed(probes)}, the platform has {listed(table.column(0))}; give "
+            "the platform that the study used."
         )
     place = (
         require_named(table.header, column, table.name) if column else _gene_column(table, place)
