@@ -3,6 +3,8 @@ use_directory_urls: false
 theme:
   name: readthedocs
   highlightjs: false
+extra_css:
+  - style.css
 hooks:
   - scripts/docs_reference.py
 validation:

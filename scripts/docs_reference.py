@@ -59,9 +59,11 @@ def tables_page():
     root, tables = Path(gedinet.__file__).parent, {}
     for path in sorted(root.glob("[gnr]*/*tables.py")):
         module = importlib.import_module(f"gedinet.{path.parent.name}.{path.stem}")
-        tables |= dict.fromkeys(one for one in vars(module).values() if isinstance(one, Table))
-    for table in tables:
-        yield f"## {table.name}\n\n{table.help}\n\n| Column | Type | Meaning |\n|---|---|---|"
+        prefix = "network " * (path.parent.name == "network")
+        tables |= {one: prefix for one in vars(module).values() if isinstance(one, Table)}
+    for table, prefix in tables.items():
+        yield f"## {prefix}{table.name}\n\n{table.help}\n"
+        yield "| Column | Type | Meaning |\n|---|---|---|"
         yield from (f"| `{c.name}` | {KINDS[c.kind]} | {_cell(c.help)} |" for c in table.columns)
         yield ""
 
@@ -83,6 +85,7 @@ def _described(name, thing, heading):
     yield f"{heading} {name}\n"
     if inspect.isroutine(thing):
         signature = re.sub(r"<function (\w+) at \w+>", r"\1", str(inspect.signature(thing)))
+        signature = re.sub(r"(: |-> )'([^']*)'", r"\1\2", signature).replace("self, ", "")
         yield f"`{name.rpartition('.')[2]}{signature}`\n"
     # A blank line turns an indented 'Args:' section into a block.
     yield re.sub(r":\n(?=    )", ":\n\n", inspect.getdoc(thing) or "") + "\n"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gedinet.gsm.learners import Fitted
 from gedinet.gsm.settings import Settings, score_weights
 from gedinet.report.summary import design
 
@@ -42,7 +43,6 @@ _FILTERS = {
     "levene": "Levene's test",
 }
 _LEARNERS = {
-    "forest": "A random forest",
     "logistic": "A logistic regression on standardised values",
     "svm": "A linear support vector machine on standardised values",
 }
@@ -65,7 +65,7 @@ class _Citations(list[str]):
 
 def methods(result: Result, version: str) -> Methods:
     cite = _Citations()
-    first = _input(result, version, cite), _scoring(result, cite), _models(result.settings, cite)
+    first = _input(result, version, cite), _scoring(result, cite), _models(result, cite)
     second = _ranking(result, cite), _associations(result, cite)
     return Methods([" ".join(first), " ".join(second)], list(cite))
 
@@ -129,8 +129,17 @@ def _score(settings: Settings, cite: _Citations) -> str:
     )
 
 
-def _models(settings: Settings, cite: _Citations) -> str:
-    forest = f" {cite('forest')} of {settings.trees:,} trees" * (settings.learner == "forest")
+def _learner(result: Result, cite: _Citations) -> str:
+    settings, classifier = result.settings, result.model.classifier
+    if isinstance(classifier, Fitted):
+        return f"A scikit-learn {type(classifier.estimator).__name__}"
+    if settings.learner == "forest":
+        return f"A random forest {cite('forest')} of {settings.trees:,} trees"
+    return _LEARNERS[settings.learner]
+
+
+def _models(result: Result, cite: _Citations) -> str:
+    settings = result.settings
     budget = f" (at most {settings.gene_budget:,} genes)" if settings.gene_budget else ""
     choice = (
         f"j = {settings.top_groups}"
@@ -143,7 +152,7 @@ def _models(settings: Settings, cite: _Citations) -> str:
         "random gene sets of the same sizes that were filtered, scored and chosen in the same way."
     )
     return (
-        f"{_LEARNERS[settings.learner]}{forest} was fitted on the selected features of the top j "
+        f"{_learner(result, cite)} was fitted on the selected features of the top j "
         f"groups{budget}, for j up to {settings.max_groups}, and evaluated on the test part. "
         f"Performance is the mean over splits for {choice}.{baselines * settings.baselines} "
         f"Confidence intervals were corrected for the overlap between splits {cite('interval')}."
