@@ -32,7 +32,7 @@ def run(
     studies: Annotated[
         list[str],
         typer.Argument(
-            metavar="STUDY...", help="Expression files, GEO accessions or folders of studies."
+            metavar="STUDY", help="Expression files, GEO accessions or folders of studies."
         ),
     ],
     out: Annotated[Path, typer.Option(help="The folder for the results.")],
