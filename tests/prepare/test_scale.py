@@ -9,6 +9,7 @@ RNG = np.random.default_rng(0)
 LOGS = RNG.normal(6, 3, (2000, 10))
 COUNTS = RNG.poisson(2**LOGS / 4).astype(float)
 SHARED_OUT = (COUNTS * np.where(RNG.random(LOGS.shape) < 0.4, RNG.random(LOGS.shape), 1)).round(2)
+ARRAY = (2 ** (RNG.normal(7, 2, (8000, 1)) + RNG.normal(0, 0.3, (8000, 10)))).round()
 FPKM = COUNTS / RNG.uniform(1, 20, (2000, 1))
 
 
@@ -23,6 +24,9 @@ FPKM = COUNTS / RNG.uniform(1, 20, (2000, 1))
         (2**LOGS, "linear"),
         (FPKM.round(1), "linear"),
         ((2**LOGS - 20).round(), "linear"),
+        (ARRAY, "linear"),
+        ((ARRAY * np.linspace(1, 2, 10)).round(), "counts"),
+        (np.where(ARRAY < 20, 0, ARRAY), "counts"),
         (COUNTS, "counts"),
         (SHARED_OUT, "counts"),
         (COUNTS * RNG.uniform(20, 60, 10) * RNG.uniform(0.8, 1.2, LOGS.shape), "counts"),

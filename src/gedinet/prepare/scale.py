@@ -7,7 +7,7 @@ import numpy as np
 COUNTS, INTENSITIES = "counts", "intensities"
 HIGHEST_LOG = 45  # PCR cycles reach 40, and log2 intensities about 20
 
-_SAMPLED = 500_000
+_SAMPLED, _GENOME = 500_000, 5000
 _LIBRARIES = (2e6, 1e9)  # reads; TPM and FPKM add up to less, and protein intensities to more
 _PROTEINS = re.compile(r"lfq|ibaq|proteingroups|proteom|pg[._]matrix|intensity")
 _NOT_COUNTS = re.compile(r"(?<!scaled)tpm|[fr]pkm|cpm|log|vst")
@@ -40,7 +40,8 @@ def detect_scale(values: np.ndarray, *, is_array: bool = False, unit: str = "") 
     may_count = lowest >= 0 and not is_array and unit != INTENSITIES
     if may_count and (some != np.floor(some)).sum() <= min(stray, (some > 0).sum() // 20):
         # No study counts so many reads for its typical gene.
-        if 2 * (some > 1e5).sum() > (some > 0).sum() and unit != COUNTS:
+        are_huge = 2 * (some > 1e5).sum() > (some > 0).sum()
+        if unit != COUNTS and (are_huge or (highest > HIGHEST_LOG and _are_levelled(values))):
             return "linear"
         if highest > 20 or lowest == 0 or some.min() == 0:
             return "counts"
@@ -57,6 +58,17 @@ def zeros_are_undetected(values: np.ndarray, scale: str, unit: str) -> bool:
         return False
     lowest = np.quantile(some[np.isfinite(some) & (some != 0)], 0.001)
     return bool(lowest > (10 if scale == "log" else 1000) or (unit == INTENSITIES and lowest > 0))
+
+
+def _are_levelled(values: np.ndarray) -> bool:
+    """Among thousands of genes, counts have zeros or unequal libraries. Rounded intensities, whose
+    low values are as good as the others, have neither.
+    """
+    if len(values) < _GENOME:
+        return False
+    samples = values[:, :: values.shape[1] // 100 + 1]
+    low, high = np.quantile(np.nansum(samples, axis=0), [0.1, 0.9])
+    return bool((samples == 0).mean() < 0.003 and high < 1.25 * low)
 
 
 def _are_estimated_counts(values: np.ndarray) -> bool:

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from gedinet.formats.groups.read import read_groups
 from gedinet.formats.studies.read import read_expression, read_study, study_from_frames
 from tests.study_files import (
     BY_COLUMNS,
@@ -104,3 +105,37 @@ def test_a_sample_with_a_class_may_be_named_as_a_measure_of_genes_is():
     assert_is_the_study(study_from_frames(BY_COLUMNS.assign(sample=names)), names)
     values = VALUES.set_axis(names, axis=1)
     assert_is_the_study(study_from_frames(values, SHEET.assign(sample=names)), names)
+
+
+def transcriptome(kind):
+    """1,500 genes in columns and in alphabetical order; CRP is among them only if it is 'twice'."""
+    genes = sorted({*read_groups().genes} - {"CRP", "AFP"})[::5][:1500]
+    rng = np.random.default_rng(0)
+    values = rng.poisson(50, (8, 1500)) if kind != "logs" else rng.normal(8, 1, (8, 1500)).round(3)
+    table = pd.DataFrame(values, columns=genes)
+    if kind != "sorted":
+        table = table.iloc[:, rng.permutation(1500)]
+    return table.rename(columns={table.columns[700]: "CRP"} if kind == "twice" else {})
+
+
+@pytest.mark.parametrize("is_last", [False, True])
+@pytest.mark.parametrize("kind", ["logs", "sorted", "twice"])
+def test_a_laboratory_value_with_a_genes_name_is_no_gene(tmp_path, kind, is_last):
+    genes = transcriptome(kind)
+    clinic = pd.DataFrame({"CRP": [88, 120, 3, 64, 1, 5, 97, 2]})
+    parts = [SHEET, genes, clinic] if is_last else [SHEET, clinic, genes]
+    study = read_study(written(tmp_path, pd.concat(parts, axis=1)), covariates="none")
+    clean = read_study(written(tmp_path, pd.concat([SHEET, genes], axis=1), "clean.csv"))
+    assert len(clean.genes) == 1500
+    np.testing.assert_array_equal(study.values, clean.values)
+    assert list(study.annotations["CRP"]) == [*map(str, clinic["CRP"])]
+
+
+def test_the_mitochondrial_genes_after_the_sorted_ones_stay_genes(tmp_path):
+    genes = transcriptome("sorted")
+    late = [
+        f"MT-{name}" for name in ("ND1", "ND2", "ND3", "ND4", "ND5", "CO1", "CO2", "CO3", "CYB")
+    ]
+    more = genes.iloc[:, :9].set_axis(late, axis=1)
+    study = read_study(written(tmp_path, pd.concat([SHEET, genes, more], axis=1)))
+    assert set(late) <= set(study.genes)

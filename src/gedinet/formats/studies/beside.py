@@ -1,22 +1,13 @@
-"""Find what stands beside the samples and the genes of a table, and is neither."""
+"""Find the columns of numbers that stand beside the samples of a table, and are none."""
 
 import re
-from collections import Counter
 
 import numpy as np
 import pandas as pd
 
-from gedinet.formats.gene_dictionary import are_genes, translate
-from gedinet.formats.studies.features import is_summary
 from gedinet.formats.studies.sample_names import shape_of
-from gedinet.names.symbols import dates_among, identifier_share
 
-_WORDS = re.compile(r"[^\W\d_]{2}[_ .(]+[^\W\d_]{4}|[^\W\d_]{4}[_ .(]+[^\W\d_]{2}")
 _SUMMARY = re.compile(r"^(\D*[\W_])?(mean|average|median|sd|sem|stdev)([\W_]\D*)?$", re.IGNORECASE)
-_SERIAL = re.compile(r"\d{4}")
-_RUN = 3
-_FAMILY = 20
-_PANEL = 1000
 _MOST_SUMMARIES = 5
 _MOST_CLASSES = 50
 _OFF_SCALE = 1000
@@ -36,7 +27,7 @@ def summaries(values: np.ndarray, names: np.ndarray, labels: np.ndarray) -> np.n
     """
     found = np.zeros(len(labels), bool)
     values = values[:: len(values) // (300 if len(labels) < 500 else 40) + 1]
-    families = np.array([_family(name) for name in names], object)
+    families = np.array([family(name) for name in names], object)
     classes = sorted(set(labels))
     for label in [*classes, None] if len(classes) <= _MOST_CLASSES else [None]:
         columns = np.flatnonzero(~found if label is None else labels == label)
@@ -81,73 +72,9 @@ def off_scale(values: np.ndarray, names: np.ndarray) -> np.ndarray:
     """The columns, such as positions, that are like no others in size or in name."""
     sizes = np.quantile(np.abs(np.nan_to_num(values, posinf=0, neginf=0)), 0.75, axis=0)
     is_large = (sizes > _OFF_SCALE * np.median(sizes)) & (np.median(sizes) > 0)
-    families = pd.Index([_family(name) for name in names])
+    families = pd.Index([family(name) for name in names])
     return is_large & ~families.isin(families[~is_large])
 
 
-def facts_among(probes: np.ndarray, symbols: np.ndarray) -> np.ndarray:
-    """Where most names are genes, those that measure something else, such as ``tumor_size``.
-
-    A table has many genes that the dictionary lacks, but they stand among the others, or are
-    numbered. A fact stands before the first genes or after the last, or is named in words.
-    """
-    names = np.where(symbols == "", probes, symbols)
-    facts = np.zeros(len(names), bool)
-    before, after = _before_genes(probes, names), _before_genes(probes[::-1], names[::-1])
-    if before is None or after is None:
-        return facts
-    places = np.arange(len(names))
-    outside = np.zeros(len(names), bool)
-    for edge in (places < before, places >= len(names) - after):
-        # Sorting puts odd gene names at the ends, and nobody sorts their clinical columns so.
-        is_sorted = edge.sum() >= _FAMILY and list(names[edge]) == sorted(names[edge])
-        outside |= edge & (not is_sorted)
-    wordy = np.array([_WORDS.search(name[:200]) is not None for name in names], bool)
-    facts = (outside | wordy) & (names == probes)
-    if facts.any():
-        counts, families = Counter(names[facts]), Counter(map(_family, names[facts]))
-        facts[facts] = [
-            counts[name] == 1 and families[_family(name)] < _FAMILY and not _SERIAL.search(name)
-            for name in names[facts]
-        ] & ~_are_features(probes[facts], names[facts])
-    if facts.any() and len(names) < _PANEL:
-        # HER2 is a gene of a panel that has no ERBB2.
-        facts &= translate(names).symbols == [name.upper() for name in names]
-    if not facts.any():
-        return facts
-    inside = np.flatnonzero(~outside)
-    some = inside[:: len(inside) // 300 + 1]
-    share = _are_features(probes[some], names[some]).mean() if len(some) else 0
-    if share <= 0.5 or 4 * share * len(inside) < len(names):
-        return np.zeros(len(names), bool)
-    # Among clinical columns, CRP is one too.
-    worded = places[facts & wordy]
-    facts[: worded[worded < before].max(initial=0)] = True
-    facts[worded[worded >= len(names) - after].min(initial=len(names)) :] = True
-    return facts
-
-
-def _before_genes(probes: np.ndarray, names: np.ndarray) -> int | None:
-    """How many names come before the first run of genes."""
-    for count in (_RUN, 100, 2000):
-        known = _are_features(probes[:count], names[:count])
-        runs = np.flatnonzero(np.convolve(known, np.ones(_RUN), "full") == _RUN)
-        if len(runs):
-            return int(runs[0]) - _RUN + 1
-    return None
-
-
-def _are_features(probes: np.ndarray, names: np.ndarray) -> np.ndarray:
-    known = np.array(
-        [
-            bool(identifier_share([probe]) or is_summary(probe) or dates_among([name.upper()]))
-            for probe, name in zip(probes, names, strict=True)
-        ],
-        bool,
-    )
-    known[~known] = are_genes(names[~known])
-    return known
-
-
-def _family(name: str) -> str:
+def family(name: str) -> str:
     return re.sub(r"\d+", "0", name)

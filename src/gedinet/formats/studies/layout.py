@@ -9,7 +9,8 @@ from gedinet.design.subjects import names_subjects, subjects_among
 from gedinet.formats import column_names as known
 from gedinet.formats import limits
 from gedinet.formats.gene_dictionary import gene_share
-from gedinet.formats.studies.beside import facts_among, like_samples, off_scale, summaries
+from gedinet.formats.studies.beside import like_samples, off_scale, summaries
+from gedinet.formats.studies.facts import facts_among
 from gedinet.formats.studies.gene_columns import counts_rows, gene_names
 from gedinet.formats.studies.matrix import Matrix, annotations_of
 from gedinet.formats.studies.options import StudyOptions
@@ -88,10 +89,11 @@ def _by_rows(
     named = others[(others < 3) | cells.words[:, others][is_gene].any(axis=0) | (len(others) < 20)]
     about_genes = [(header[c], cells.column(int(c))[is_gene]) for c in named[: limits.ANNOTATIONS]]
     probes, symbols = gene_names(about_genes, options, cells.name)
-    facts = facts_among(probes, symbols)
+    places = np.flatnonzero(is_gene)
+    facts = facts_among(probes, symbols, lambda some: cells.numbers[places[some]][:, is_sample])
     limits.require_at_most(facts.sum(), limits.ANNOTATIONS, "facts about samples", cells.name)
     titled = [(_title(row[~is_sample]), row[is_sample]) for row in rows]
-    for title, row in zip(probes[facts], np.flatnonzero(is_gene)[facts], strict=True):
+    for title, row in zip(probes[facts], places[facts], strict=True):
         titled.append((title, cells.row(int(row))[is_sample]))
     is_gene[is_gene] = ~facts
     cells.require_numbers(is_gene, is_sample)

@@ -18,7 +18,7 @@ from gedinet.names.titles import label_key, name_key, require_named, split_choic
 FEWEST_CELLS = 10
 _BARCODE = re.compile(r"[ACGT]{12}")
 _CELL_COLUMN = re.compile(r"celltype|leiden|louvain|seurat")
-_MOST_LEVELS = 500
+_MOST_LEVELS, _MOST_BULK = 500, 2000
 # What demultiplexing writes for a droplet that it gives to no one donor.
 _NOBODY = re.compile(
     r"|(doublet|multiplet|dbl|unassigned|notassigned|unknown|undetermined|unclassified|ambiguous"
@@ -37,7 +37,7 @@ class Pools:
 
 def are_cells(obs: pd.DataFrame, share_filled: float, options: StudyOptions) -> bool:
     """Cells have barcodes, or are many and mostly zeros, or are many to a subject."""
-    if all(_BARCODE.search(str(name)) for name in obs.index[:20]):
+    if _have_barcodes(obs):
         return True
     subject = _subject_column(obs, options)
     types = [t for t in obs if _CELL_COLUMN.search(name_key(t)) and obs[t].dtype.kind != "f"]
@@ -45,12 +45,16 @@ def are_cells(obs: pd.DataFrame, share_filled: float, options: StudyOptions) -> 
     kinds = [len(obs[[subject, title]].drop_duplicates()) for title in types if subject]
     if 3 * min(kinds, default=0) > len(obs):
         return False
-    if len(obs) < 100 or (options.subject_column.lower() == NONE and len(obs) <= 2000):
+    if len(obs) < 100 or (options.subject_column.lower() == NONE and len(obs) <= _MOST_BULK):
         return False
     if subject and obs[subject].value_counts().median() >= (20 if share_filled < 0.35 else 60):
         return True
     is_clustered = bool(types or options.cell_type)
-    return share_filled < 0.15 or (is_clustered and (share_filled < 0.3 or len(obs) > 2000))
+    return share_filled < 0.15 or (is_clustered and (share_filled < 0.3 or len(obs) > _MOST_BULK))
+
+
+def _have_barcodes(obs: pd.DataFrame) -> bool:
+    return all(_BARCODE.search(str(name)) for name in obs.index[:20])
 
 
 def pool_cells(obs: pd.DataFrame, options: StudyOptions, name: str) -> Pools:
@@ -58,11 +62,13 @@ def pool_cells(obs: pd.DataFrame, options: StudyOptions, name: str) -> Pools:
     subject = _subject_column(obs, options)
     levels = obs.nunique()
     wanted = [t for t in obs if levels[t] <= max(_MOST_LEVELS, levels.get(subject, 0))]
+    may_be_bulk = len(obs) <= _MOST_BULK and not _have_barcodes(obs)
+    if_bulk = " If these are bulk samples, give ‹subject_column=none›." * may_be_bulk
     if not subject:
         raise InputError(
             f"{name} holds single cells, which are summed for each person or animal; add a column "
             f"to 'obs' that names them, or choose one of {listed(wanted, 15) or 'its columns'} "
-            "with ‹subject_column›."
+            f"with ‹subject_column›.{if_bulk}"
         )
     limits.require_at_most(levels[subject], limits.SAMPLES, "subjects", name)
     # Cells that are described alike are one row from here on.
@@ -78,7 +84,7 @@ def pool_cells(obs: pd.DataFrame, options: StudyOptions, name: str) -> Pools:
     if not len(samples):
         raise InputError(
             f"No subject in '{subject}' has {FEWEST_CELLS} cells{which}; choose a commoner "
-            "‹cell_type›, or another ‹subject_column›."
+            f"‹cell_type›, or another ‹subject_column›.{if_bulk}"
         )
     rows = samples.get_indexer(names)[kinds]
     used = np.flatnonzero(rows >= 0)
