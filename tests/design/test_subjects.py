@@ -146,3 +146,27 @@ def test_nearly_identical_samples_are_one_subject():
 @pytest.mark.parametrize(("people", "options"), [(6, {"subject_column": "none"}), (3, {})])
 def test_like_samples_stay_apart_if_asked_or_if_too_few_would_be_left(people, options):
     assert len(set(in_duplicate(people, **options).subjects)) == 4 * people
+
+
+def repeated(pattern, personal, each=2):
+    """Twelve samples of each class, of which runs of ``each`` share a part of their noise."""
+    study, owners = simulated_study(12, 12, genes=500), np.arange(24) // each
+    shared = np.random.default_rng(5).normal(0, personal, (500, 24))[:, owners]
+    names = [
+        pattern.format(owner + 11, n % each + 1, "abcdef"[n % each])
+        for n, owner in enumerate(owners)
+    ]
+    study = simulated_study(
+        12, 12, genes=500, values=study.values + shared, samples=np.array(names, object)
+    )
+    return find_subjects(study, study.positive)[0].tolist()
+
+
+@pytest.mark.parametrize("pattern", ["M{0}_{1}", "M{0}{2}", "M{0}-rep{1}", "M{0} tech_{1}"])
+def test_replicates_that_are_far_from_identical_are_told_by_name_and_values(pattern):
+    assert repeated(pattern, personal=0.6) == [n // 2 for n in range(24)]
+    assert repeated(pattern, personal=0) == [*range(24)]
+
+
+def test_the_many_samples_of_a_site_are_no_subject():
+    assert repeated("site{0}_{1}", personal=1, each=6) == [*range(24)]

@@ -86,7 +86,12 @@ def test_the_intervals_of_a_new_cohort_cover_the_truth(shift):
     true = norm.cdf(shift / np.sqrt(2))
     assert 0.92 < np.mean((low < true) & (true < high)) < 0.995
     ends = np.array(
-        [call_intervals(row > 0, positive, ["accuracy"])["accuracy"] for row in scores[:100]]
+        [
+            call_intervals(row > 0, positive, (positive.sum(), (~positive).sum()), ["accuracy"])[
+                "accuracy"
+            ]
+            for row in scores[:100]
+        ]
     )
     assert np.mean((ends[:, 0] < norm.cdf(shift / 2)) & (norm.cdf(shift / 2) < ends[:, 1])) >= 0.88
 

@@ -155,3 +155,18 @@ def test_a_cohort_is_read_in_blocks(monkeypatch, learner):
     tracemalloc.stop()
     np.testing.assert_allclose(in_blocks, whole)
     assert peak < 1.2 * large.values.nbytes
+
+
+def test_further_samples_of_the_same_people_narrow_no_interval(model):
+    people = np.tile(np.arange(60), 3)
+    thrice = replace(
+        columns(COHORT, people),
+        samples=np.array([f"X{n}" for n in range(180)], object),
+        annotations=pd.DataFrame({"patient": [f"P{person}" for person in people]}),
+    )
+    once, calls = model.predict(COHORT, CLASSES), model.predict(thrice, CLASSES[people])
+    pd.testing.assert_frame_equal(calls.measures, once.measures)
+    pd.testing.assert_frame_equal(pooled([calls, once]), pooled([once, once]))
+    assert "180 samples come from 60 subjects" in validation_html([calls])
+    apart = model.predict(replace(thrice, reading={"subject_column": "none"}), CLASSES[people])
+    assert (apart.measures["low"] > once.measures["low"]).all()

@@ -1,9 +1,10 @@
-"""Find sample names that pair up across the classes, such as C035 and N035."""
+"""Find subjects in sample names: C035 and N035 across the classes, or P1_a and P1_b in one."""
 
 import re
 from collections import Counter
 
 import numpy as np
+from scipy.special import bdtrc
 
 from gedinet.data.study import Expression
 from gedinet.prepare.scale import plain_logs
@@ -12,10 +13,12 @@ from gedinet.prepare.scale import plain_logs
 _NOISE = re.compile(r"^.*[/\\]|gsm\d+|_s\d+(_l\d{3})?(_r\d.*)?$|\.(cel|bam|txt|sorted).*")
 _REPLICATE = re.compile(r"\b(rep|replicate) \d+")
 _PATIENT = re.compile(r"\b(patient|subject|donor|pt|p) \d")
+_LAST_PART = re.compile(r"([\W_]+((tech|rep|run|lane)[a-z]*[\W_])?[^\W_]+|(?<=\d)[a-z]+\d*)$")
 _TOKEN = re.compile(r"\d+|[^\W\d_]+")
 _TISSUE_MARKS = ({"t", "n"}, {"pre", "post"}, {"before", "after"})
 _FEWEST_PAIRS = 3
-_CHANCE_Z = 3.0
+_CHANCE_Z, _CHANCE_P = 3.0, 0.005
+_MOST_COMPARED, _MOST_REPEATS = 1000, 4
 _VARIABLE_GENES = 2000
 
 
@@ -47,6 +50,39 @@ def pairs_in_names(
             "‹subject_column›."
         ] * (not are_subjects)
     return None, notes
+
+
+def repeats_in_names(
+    namings: list[np.ndarray], expression: Expression, positive: np.ndarray
+) -> tuple[list[str] | None, list[str]]:
+    """As `pairs_in_names`, for names that differ only in their last part within a class.
+
+    Those may as well be a litter's animals, so most must also be each other's nearest samples.
+    """
+    for names in namings:
+        stems = (_LAST_PART.sub("", _NOISE.sub("", name.casefold()[-200:])) for name in names)
+        keys = [f"{stem} {side}" for stem, side in zip(stems, positive, strict=True)]
+        _, codes, sizes = np.unique(keys, return_inverse=True, return_counts=True)
+        subjects = [len(set(codes[side])) for side in (positive, ~positive)]
+        repeated = np.flatnonzero(sizes[codes] > 1)[:_MOST_COMPARED]
+        if (sizes > 1).sum() < _FEWEST_PAIRS or min(subjects) < _FEWEST_PAIRS:
+            continue
+        if np.median(sizes[sizes > 1]) > _MOST_REPEATS:  # such as a site's samples
+            continue
+        if len(values := _logs(expression)) < 2:
+            break
+        values = values[np.argsort(-values.var(axis=1), kind="stable")[:_VARIABLE_GENES]]
+        values = _centred(values)
+        likeness = values[:, repeated].T @ values / (np.linalg.norm(values, axis=0) + 1e-12)
+        likeness[np.arange(len(repeated)), repeated] = -np.inf
+        hits = codes[likeness.argmax(axis=1)] == codes[repeated]
+        by_chance = (sizes[codes] - 1) / (np.bincount(positive)[positive.astype(int)] - 1)
+        # Two samples that are each other's nearest are one event.
+        tail = bdtrc(hits.sum() // 2 - 1, (len(hits) + 1) // 2, by_chance[repeated].mean())
+        if hits.mean() > 0.5 and tail < _CHANCE_P:
+            first, second = names[codes == codes[repeated[hits][0]]][:2]
+            return keys, [f"samples such as '{first}' and '{second}' are alike in name and values"]
+    return None, []
 
 
 def _without_class_marks(
@@ -115,10 +151,7 @@ def _only_count(keys: list[str], positive: np.ndarray) -> bool:
 
 def _resemble(expression: Expression, pairs: np.ndarray) -> bool:
     """Whether partners correlate more than a random pairing would, once class means are gone."""
-    values = expression.values[:: len(expression.values) // (10 * _VARIABLE_GENES) + 1]
-    if expression.scale != "log":
-        values = plain_logs(values)
-    values = values[np.isfinite(values).all(axis=1)]
+    values = _logs(expression)
     if len(values) < 2:
         return False
     sides = [_centred(values[:, samples]) for samples in pairs[:1000].T]
@@ -132,6 +165,14 @@ def _resemble(expression: Expression, pairs: np.ndarray) -> bool:
     # Hoeffding's variance of the trace over all pairings.
     deviation = np.sqrt((likeness**2).sum() / (len(likeness) - 1))
     return bool(np.trace(likeness) > _CHANCE_Z * deviation)
+
+
+def _logs(expression: Expression) -> np.ndarray:
+    """Of some of the genes that have no gap."""
+    values = expression.values[:: len(expression.values) // (10 * _VARIABLE_GENES) + 1]
+    if expression.scale != "log":
+        values = plain_logs(values)
+    return values[np.isfinite(values).all(axis=1)]
 
 
 def _centred(values: np.ndarray) -> np.ndarray:

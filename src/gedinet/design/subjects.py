@@ -10,7 +10,7 @@ import pandas as pd
 from gedinet.base.errors import listed
 from gedinet.data.study import Expression, Study
 from gedinet.design.options import NONE
-from gedinet.design.pairing import pairs_in_names
+from gedinet.design.pairing import pairs_in_names, repeats_in_names
 from gedinet.names.titles import label_key, name_key, name_keys, require_named
 from gedinet.prepare.quality import quality
 
@@ -80,10 +80,11 @@ def find_subjects(
         ),
     ]
     keys, notes = pairs_in_names(namings, expression, positive, are_subjects=bool(titles))
+    keys, reasons = (keys, notes) if keys else repeats_in_names(namings, expression, positive)
     if keys is None:
         return alone, notes
     codes = _codes(keys)
-    return codes, [f"{_summary(codes)}, as {notes[0]}{_OFF}"]
+    return codes, [f"{_summary(codes)}, as {reasons[0]}{_OFF}"]
 
 
 def with_replicates_joined(study: Study) -> Study:

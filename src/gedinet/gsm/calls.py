@@ -164,6 +164,16 @@ class Calls(Prediction):
     is_tested = has_both_classes
 
     @property
+    def is_high(self) -> np.ndarray:
+        return self.classes == 1
+
+    @property
+    def effective_sizes(self) -> tuple[float, float]:
+        """How many independent samples the positive and the negative class are worth."""
+        high, low = self.classes == 1, self.classes == 0
+        return high.sum() / self.design_effect(high), low.sum() / self.design_effect(low)
+
+    @property
     def tested_score(self) -> np.ndarray:
         """What a validation reports first: the score as locked, if that can be had."""
         return self.score if self.locked_score is None else self.locked_score
@@ -211,7 +221,7 @@ class Calls(Prediction):
         return pd.concat(parts).reset_index()
 
     def measures_of(self, score: np.ndarray | None) -> pd.DataFrame:
-        """By measure: ``value``, ``low`` and ``high``. Each sample is taken as a subject."""
+        """By measure: ``value``, ``low`` and ``high``."""
         names = pd.Index(MEASURES, name="measure")
         table = pd.DataFrame(np.nan, names, ["value", "low", "high"])
         if score is None:
@@ -219,12 +229,13 @@ class Calls(Prediction):
         known, of_calls = self.classes >= 0, MEASURES[1:-1]
         probability, positive = self.probability_of(score[known]), self.classes[known] == 1
         found = measure(probability[None], positive, of_calls)
-        ends = call_intervals(called_positive(probability), positive, of_calls)
+        sizes = self.effective_sizes
+        ends = call_intervals(called_positive(probability), positive, sizes, of_calls)
         for name, [value] in found.items():
             table.loc[name] = value, min(ends[name][0], value), max(ends[name][1], value)
         auc = _auc(score[known], positive)
-        table.loc["auc"] = auc, *auc_interval(np.array(auc), positive.sum(), (~positive).sum())
-        table.loc["brier"] = brier_interval(probability, positive)
+        table.loc["auc"] = auc, *auc_interval(np.array(auc), *sizes)
+        table.loc["brier"] = brier_interval(probability, positive, sizes)
         return table
 
     @property
@@ -262,8 +273,8 @@ def pooled(cohorts: Sequence[Calls]) -> pd.DataFrame:
     for version, scored in versions.items():
         if len(scored) > 1:
             aucs = [_auc(s[c.classes >= 0], c.classes[c.classes >= 0] == 1) for c, s in scored]
-            sizes = [[(c.classes == side).sum() for c, _ in scored] for side in (1, 0)]
-            rows.append((version, len(scored), *pooled_auc(np.array(aucs), *np.array(sizes))))
+            sizes = np.array([one.effective_sizes for one, _ in scored]).T
+            rows.append((version, len(scored), *pooled_auc(np.array(aucs), *sizes)))
     return pd.DataFrame(rows, columns=["version", "cohorts", "value", "low", "high"])
 
 

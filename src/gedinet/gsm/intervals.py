@@ -1,4 +1,7 @@
-"""95% intervals that stay open when every sample came right."""
+"""95% intervals that stay open when every sample came right.
+
+``sizes`` are the numbers of independent positive and negative samples.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -62,7 +65,9 @@ def _likely_aucs(auc: np.ndarray, variance: np.ndarray) -> tuple[np.ndarray, np.
     return likely.min(axis=-1), likely.max(axis=-1)
 
 
-def brier_interval(probability: np.ndarray, positive: np.ndarray) -> tuple[float, float, float]:
+def brier_interval(
+    probability: np.ndarray, positive: np.ndarray, sizes: tuple[float, float]
+) -> tuple[float, float, float]:
     """The mean squared error with the classes weighted equally, and its Wilson interval.
 
     No error between 0 and 1 varies more than one that is either, so the interval errs on the wide
@@ -70,20 +75,20 @@ def brier_interval(probability: np.ndarray, positive: np.ndarray) -> tuple[float
     """
     errors = (probability - positive) ** 2
     brier = (errors[positive].mean() + errors[~positive].mean()) / 2
-    width = NORMAL_95**2 * (1 / positive.sum() + 1 / (~positive).sum()) / 4
+    width = NORMAL_95**2 * (1 / sizes[0] + 1 / sizes[1]) / 4
     margin = np.sqrt(width * brier * (1 - brier) + width**2 / 4)
     low, high = (brier + width / 2 + np.array([-margin, margin])) / (1 + width)
     return float(brier), max(float(low), 0), min(float(high), 1)
 
 
 def call_intervals(
-    called: np.ndarray, positive: np.ndarray, names: Sequence[str]
+    called: np.ndarray, positive: np.ndarray, sizes: tuple[float, float], names: Sequence[str]
 ) -> dict[str, tuple[float, float]]:
     """For measures of the calls, from Jeffreys' posteriors of sensitivity and specificity."""
     rng = np.random.default_rng(0)
     hits, false_alarms = (
-        len(calls) * rng.beta(calls.sum() + 0.5, (~calls).sum() + 0.5, _DRAWS)
-        for calls in (called[positive], called[~positive])
+        len(calls) * rng.beta(size * calls.mean() + 0.5, size * (~calls).mean() + 0.5, _DRAWS)
+        for calls, size in zip((called[positive], called[~positive]), sizes, strict=True)
     )
     drawn = from_counts(hits, false_alarms, positive.sum(), (~positive).sum(), names)
     return {name: tuple(np.quantile(drawn[name], [0.025, 0.975])) for name in names}

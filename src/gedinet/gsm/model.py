@@ -11,6 +11,7 @@ import pandas as pd
 from gedinet.base.archive import pack, unpacked
 from gedinet.base.errors import InputError, listed
 from gedinet.data.study import as_expression
+from gedinet.design.subjects import find_subjects
 from gedinet.forest.stored import Forest
 from gedinet.gsm.calls import MIN_TO_SET, TwoClassReadout
 from gedinet.gsm.cohort import (
@@ -114,7 +115,13 @@ class Model:
             if self.readout.has_classes or len(cohort.samples) < MIN_SAMPLES_TO_ALIGN:
                 raise
             scored = self.score(cohort, align=True)
-        return self.readout.read(scored, self.classifier, classes)
+        found = self.readout.read(scored, self.classifier, classes)
+        if not found.is_tested:
+            return found
+        codes, _ = find_subjects(cohort, found.is_high, cohort.reading.get("subject_column", ""))
+        count = codes.max() + 1
+        note = f"The {len(codes):,} samples come from {count:,} subjects; intervals count those."
+        return replace(found, subjects=codes, notes=found.notes + (note,) * int(count < len(codes)))
 
     def with_threshold(self, cohort: Any, classes: Any) -> Model:
         """The same signature, with its threshold set on a laboratory's samples of known class."""
@@ -153,6 +160,7 @@ class Model:
             samples=cohort.samples,
             score=score,
             locked_score=locked_score,
+            subjects=np.arange(len(cohort.samples)),
             seen=seen,
             genes=genes.reset_index(drop=True),
             levels=levels[genes.index],

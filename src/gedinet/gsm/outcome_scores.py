@@ -120,6 +120,12 @@ class OutcomeScores(Prediction):
         return len(outcome) > 1 and bool(outcome.higher_than(slice(None, 2000)).any())
 
     @property
+    def is_high(self) -> np.ndarray:
+        strata, high = self.known.outcome.strata, self.known.kept.copy()
+        high[high] = strata == strata.max()
+        return high
+
+    @property
     def tested_score(self) -> np.ndarray:
         """Of the samples of known outcome: as locked, if that can be had."""
         score = self.score if self.locked_score is None else self.locked_score
@@ -163,9 +169,10 @@ class OutcomeScores(Prediction):
         score, even = score[..., kept], np.ones(len(outcome))
         answers = softmax(self.slope * score, axis=0) if outcome.has_classes else score
         [auc] = outcome.measure(answers[None], even)["auc"]
-        low, high = auc_interval(auc, *outcome.effective_sizes(even))
+        repeats = self.design_effect(kept)
+        low, high = auc_interval(auc, *outcome.effective_sizes(even / repeats))
         ordering = {outcome.ordering: Estimate(auc, float(low), float(high))}
-        return outcome.estimates(score) | ordering
+        return outcome.estimates(score, inflation=repeats) | ordering
 
 
 def _by_name(known: Any, samples: np.ndarray) -> Any:

@@ -18,6 +18,7 @@ class Prediction:
         cohort: the name of the samples' study.
         score: with stand-ins for the missing genes of a signature.
         locked_score: from the model's own genes alone; None if too many of those are missing.
+        subjects: a code for each person.
         seen: the sample helped to make the model.
         genes: the model's genes and their stand-ins: ``gene``, ``status`` and ``training_change``.
         levels: those genes × samples, NaN where missing.
@@ -30,6 +31,7 @@ class Prediction:
     samples: np.ndarray
     score: np.ndarray
     locked_score: np.ndarray | None
+    subjects: np.ndarray
     seen: np.ndarray
     genes: pd.DataFrame
     levels: np.ndarray
@@ -59,6 +61,11 @@ class Prediction:
         """``27 of its 30 genes``"""
         used, missing = len(self.genes_that_are(USED)), len(self.missing_genes)
         return f"{f'{used:,} of' if missing else 'all'} its {used + missing:,} genes"
+
+    def design_effect(self, samples: np.ndarray) -> float:
+        """How many of these samples count as one, if a subject's further ones say nothing new."""
+        counts = np.bincount(self.subjects[samples])
+        return float(counts @ counts / counts.sum())
 
     def genes_that_are(self, status: str) -> tuple[str, ...]:
         return tuple(self.genes["gene"][self.genes["status"] == status])

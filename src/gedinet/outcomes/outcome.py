@@ -161,7 +161,7 @@ class Outcome(ABC):
     def estimates(self, scores: np.ndarray, inflation: float = 1) -> dict[str, Estimate]:
         """What the field reports of one model beside its concordance.
 
-        ``inflation`` multiplies the variances, for samples that trained each other's models.
+        ``inflation`` multiplies the variances, for samples that are not independent.
         """
         return {}
 
