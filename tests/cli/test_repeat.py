@@ -101,3 +101,13 @@ def test_tables_that_no_file_held_are_to_be_saved_first(inputs):
     study.to_csv("STUDY.csv")
     pairs.to_csv("GROUPS.csv", index=False)
     repeats("first", but={"group_sources.csv"})
+
+
+def test_two_files_of_one_name_are_both_in_the_command(gedinet, inputs, tmp_path):
+    given = []
+    for folder, pairs in (("old", inputs[1].iloc[::2]), ("new", inputs[1].iloc[1::2])):
+        (tmp_path / folder).mkdir()
+        pairs.to_csv(tmp_path / folder / "sets.csv", index=False)
+        given += ["--groups", tmp_path / folder / "sets.csv"]
+    assert gedinet("rank", "./-x.csv", *given, *QUICK).code == 0
+    assert "--groups FOLDER1/sets.csv --groups FOLDER2/sets.csv" in repeat_sentence("first")

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from gedinet.runs.result import Result
 
 _STUDY, _GROUPS = "STUDY.csv", "GROUPS.csv"
+_FOLDER = "FOLDER"  # stands for each absolute path that alone tells files of one name apart
 _IN_MEMORY = {_STUDY: "study", _GROUPS: "groups", SAMPLES_IN_MEMORY: "table of samples"}
 
 
@@ -61,7 +62,15 @@ def _command(result: Result) -> list[str]:
 def _named(sources: tuple[Source, ...], role: str) -> list[str]:
     own = [source for source in sources if source.role == role]
     # Ports of earlier releases hold only a file's name.
-    names = [source.given for source in own if source.given] or [source.name for source in own]
+    own = [source for source in own if source.given] or own
+    copies: dict[tuple[str, str], list[str]] = {}
+    for source in dict.fromkeys(own):
+        copies.setdefault((source.given or source.name, source.name), []).append(source.sha256)
+    names = (
+        f"{_FOLDER}{number + 1}/{name}" if len(files) > 1 else name
+        for (name, _), files in copies.items()
+        for number in range(len(files))
+    )
     return list(dict.fromkeys(names))
 
 
