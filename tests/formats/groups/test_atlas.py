@@ -50,6 +50,12 @@ def test_a_table_without_changes_gives_no_list(tmp_path):
     assert "too few for a reference" in refusal(read_groups, written(tmp_path, statistics(0)))
 
 
+def test_a_table_that_needs_a_setting_is_to_be_ranked_first(tmp_path):
+    table = statistics().rename(columns={"gene": "Gene.symbol"})
+    table = table.assign(**{"ID": table.index, "adj.P.Val": table["P.Value"], "Gene.title": "a"})
+    assert "rank study.csv first" in refusal(read_groups, written(tmp_path, table))
+
+
 def test_a_table_of_groups_may_have_p_values(tmp_path):
     text = "Description,pvalue,geneID\nGout,0.01,ABCG2/GCKR\nMyopia,0.02,GJD2/KIT\n"
     assert members(read_groups(written(tmp_path, text)))["Gout"] == ["ABCG2", "GCKR"]

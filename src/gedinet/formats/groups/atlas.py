@@ -60,7 +60,15 @@ def statistics_groups(file: InputFile) -> Groups:
     """One group, called as the file is. The notes say which way the table was read."""
     from gedinet.formats.studies.statistics import read_statistics
 
-    study = read_statistics(f"{file.path}#{file.sheet}" if file.sheet else file.path)
+    try:
+        study = read_statistics(f"{file.path}#{file.sheet}" if file.sheet else file.path)
+    except InputError as error:
+        if not settings_in(str(error)):
+            raise
+        raise InputError(
+            f"{error} A setting would go to the study and not to this reference, so rank "
+            f"{file.name} first, and give its results folder."
+        ) from error
     table = pd.DataFrame({name: getattr(study, name) for name in QUANTITIES})
     if study.listed is not None:
         # Whoever made the list has tested its genes.
