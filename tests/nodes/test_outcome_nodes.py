@@ -54,6 +54,7 @@ def test_each_outcome_goes_through_the_nodes_as_through_the_commands(
     assert chain.learner.flow_variables[f"gedinet_{measure}"] == pytest.approx(held_out)
     assert held_out > least
     assert measure.replace("_", " ") in chain.learner.view.lower()
+    assert ("gedinet_auc" in chain.learner.flow_variables) == ("class_column" in compared)
     assert pd.notna([*chain.learner.flow_variables.values()]).all()
 
     path = {"path": str(tmp_path / "model.gedinet")}

@@ -71,7 +71,8 @@ class ModelLearner(Node):
         genes = read_genes(chosen(self, _GENES, job)["genes"])
         names, progress = genes.names if genes else None, part(job.progress, 0, 0.97)
         modeling = model(scored, settings, genes=names, jobs=self.jobs, progress=progress)
-        measures = modeling.claimed[["auc", "accuracy"]].dropna().to_dict()
+        of_classes = ["auc", "accuracy"] * modeling.model.readout.has_classes
+        measures = modeling.claimed[of_classes].dropna().to_dict()
         if modeling.held_out is not None:
             measures |= modeling.held_out.set_index("measure")["value"].dropna().to_dict()
         job.set_variables(
