@@ -143,17 +143,21 @@ def validation() -> Plan:
     )
 
 
-def ranking() -> Plan:
-    study, groups = readers({"settings": {"source": "example_second_cohort"}}, {})
+def to_ranker(reading: dict[str, Any], comparing: str) -> list[Step]:
+    study, groups = readers(reading, {})
     tables = study.wires("Expression") | groups.wires("Groups")
-    grouper = Step("disease_grouper", (1, 1), "What to compare", tables)
+    grouper = Step("disease_grouper", (1, 1), comparing, tables)
     ranker = Step("disease_ranker", (2, 1), "Open the view", grouper.wires("Grouped study"), FOLDER)
+    return [study, groups, grouper, ranker]
+
+
+def ranking() -> Plan:
     return Plan(
         "ranking",
         "Diseases and themes, with no model",
         "For a small study, or a table from limma, DESeq2 or edgeR. It runs "
         "on the example as it is, in seconds.",
-        [study, groups, grouper, ranker],
+        to_ranker({"settings": {"source": "example_second_cohort"}}, "What to compare"),
         [
             Box(0, 0, "1. Read", "<p>A study, or a table of statistics.</p>"),
             Box(
@@ -168,16 +172,12 @@ def ranking() -> Plan:
 
 
 def treatment() -> Plan:
-    study, groups = readers(OWN_STUDY, {})
-    tables = study.wires("Expression") | groups.wires("Groups")
-    grouper = Step("disease_grouper", (1, 1), "Positive class: the treated", tables)
-    ranker = Step("disease_ranker", (2, 1), "Open the view", grouper.wires("Grouped study"), FOLDER)
     return Plan(
         "treatment",
         "Does a treatment reverse a disease?",
         "Treated samples are compared with untreated ones, and the change with what rises and "
         "falls in known diseases. Give the Expression Reader your own study first.",
-        [study, groups, grouper, ranker],
+        to_ranker(OWN_STUDY, "Positive class: the treated"),
         [
             Box(
                 0,
