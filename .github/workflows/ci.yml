@@ -37,3 +37,5 @@ jobs:
       - run: bash gedinet/.ci/run
       - run: .venv/bin/pytest -n auto -m slow
         working-directory: gedinet
+      - run: .venv-newest/bin/pytest -n auto
+        working-directory: gedinet

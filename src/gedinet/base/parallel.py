@@ -48,7 +48,7 @@ class _OneBlasThread:
     def __enter__(self) -> None:
         with self._lock:
             if not self._users:
-                loaded = sum(not name.startswith("gedinet") for name in list(sys.modules))
+                loaded = _foreign_modules(len(sys.modules))
                 # Only as a context does threadpoolctl let another thread set the limit afterwards.
                 self._limits.enter_context(_thread_pools(loaded).limit(limits=1))
             self._users += 1
@@ -58,6 +58,11 @@ class _OneBlasThread:
             self._users -= 1
             if not self._users:
                 self._limits.close()
+
+
+@lru_cache(1)
+def _foreign_modules(_modules_loaded: int) -> int:
+    return sum(not name.startswith("gedinet") for name in list(sys.modules))
 
 
 @lru_cache(1)
