@@ -142,29 +142,34 @@ class Groups:
         entries = (signs.astype(float), (rows, self.members[places]))
         return sparse.csr_array(entries, shape=(len(self.lists), len(self.genes)))
 
-    def pairs(self) -> pd.DataFrame:
+    def pairs(self, *, categorical: bool = False) -> pd.DataFrame:
         """The inverse of `from_pairs`, in the order of ``members``.
 
         A member has a row for each list that holds it, and one with no list if it is ``unsigned``.
+        ``categorical`` text takes far less time and memory.
         """
+
+        def text(values: np.ndarray, places: np.ndarray) -> Any:
+            return pd.Categorical(values)[places] if categorical else values[places]
+
         alone = np.flatnonzero(self.unsigned)
         unlisted = np.column_stack([np.full_like(alone, -1), alone, np.zeros_like(alone)])
         entries = np.concatenate([unlisted, self.list_entries])
         rows, places, signs = entries[np.argsort(entries[:, 1], kind="stable")].T
         owners = self.owners[places]
         of_lists = {
-            column: np.array([*self.lists[name], ""], object)[rows]
+            column: text(np.array([*self.lists[name], ""], object), rows)
             for name, column in _LIST_COLUMNS.items()
             if name != "group"
         }
         return pd.DataFrame(
             {
-                "group": self.names[owners],
-                "gene": self.genes[self.members[places]],
-                "id": self.ids[owners],
+                "group": text(self.names, owners),
+                "gene": text(self.genes, self.members[places]),
+                "id": text(self.ids, owners),
                 "predicted": self.predicted[places],
-                "mondo": self.mondo[owners],
-                "origin": self.origins[owners],
+                "mondo": text(self.mondo, owners),
+                "origin": text(self.origins, owners),
                 "sign": signs,
                 **of_lists,
             }

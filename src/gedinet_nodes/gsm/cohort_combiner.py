@@ -47,7 +47,8 @@ class CohortCombiner(Node):
 
         given = [port for port in ports if port is not None]
         listed, *others = map(listed_groups_on, given)
-        if not all(other.pairs().equals(listed.pairs()) for other in others):
+        pairs = listed.pairs(categorical=True)
+        if not all(other.pairs(categorical=True).equals(pairs) for other in others):
             raise InputError("The cohorts have different groups; give each Grouper the same table.")
         job.progress(0.2, "Combining the cohorts")
         study = combine_cohorts(grouped_on(port).sampled for port in given)

@@ -48,6 +48,8 @@ def to_knime(table: Table, frame: pd.DataFrame | None, row_ids: str | None = Non
     rows = table.frame() if frame is None else frame
 
     def cells(name: str, kind: type) -> pa.Array:
+        if rows[name].dtype == "category":
+            return pa.array(rows[name].array).cast(_ARROW_TYPES[kind])
         # Through numpy, since KNIME refuses the chunks and large strings of Arrow-backed text.
         return pa.array(rows[name].to_numpy(), _ARROW_TYPES[kind], from_pandas=True)
 
