@@ -126,8 +126,11 @@ def rank_groups(
     studies = grouped.study.contrasts
 
     def ranked(name: str, progress: Progress, *, is_last: bool) -> Ranking:
-        effects = gene_effects(studies[name])
-        effects = among_classes(effects, len(studies)) if len(studies) > 1 else effects
+        if len(studies) > 1:
+            # Of a copy, so that one class's log values are freed before the next's are made.
+            effects = among_classes(gene_effects(replace(studies[name])), len(studies))
+        else:
+            effects = gene_effects(studies[name])
         scores = Scores.of(grouped.groups, effects)
         steady = steadiness(scores) if steadiness and is_last else None
         return ranking_of(scores, effects, settings, steady, progress)
