@@ -15,8 +15,8 @@ from gedinet.names.titles import MISSING
 # These words may be labels, but not values.
 _MISSING = pa.array([*MISSING, "none", "nd", "n.d.", "missing"])
 _NUMBER = r"^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"
-_DIGITS = re.compile(r"[-+]?[\d.,]*\d([eE][-+]?\d+)?")
 _GAP = "[ '’\xa0\u202f\u2009]"
+_DIGITS = re.compile(rf"[-+]?(\d{{1,3}}({_GAP}\d{{3}})+([.,]\d+)?|[\d.,]*\d([eE][-+]?\d+)?)")
 _EITHER = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
 _SHOWS = {
     ".": re.compile(r"(\d*|\d{1,3}(,\d{3})+)\.\d+([eE][-+]?\d+)?|\d{1,3}(,\d{3}){2,}"),

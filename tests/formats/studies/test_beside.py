@@ -123,6 +123,8 @@ def transcriptome(kind):
 def test_a_laboratory_value_with_a_genes_name_is_no_gene(tmp_path, kind, is_last):
     genes = transcriptome(kind)
     clinic = pd.DataFrame({"CRP": [88, 120, 3, 64, 1, 5, 97, 2]})
+    if is_last:
+        genes = genes.rename(columns=str.lower)
     parts = [SHEET, genes, clinic] if is_last else [SHEET, clinic, genes]
     study = read_study(written(tmp_path, pd.concat(parts, axis=1)), covariates="none")
     clean = read_study(written(tmp_path, pd.concat([SHEET, genes], axis=1), "clean.csv"))

@@ -12,6 +12,8 @@ FEATURE_COUNTS = "# Program:featureCounts\nGeneid\tChr\tStart\tEnd\tStrand\tLeng
 TOOLS = {
     "{}.counts.txt": ("", "{gene}\t{count}", "__no_feature\t99999\n"),
     "{}.htseq": ("", "id{gene}\t{gene}\t{count}", "__ambiguous\t\t9\n"),
+    "{}.tab": ("", "{gene}\t{count}\t", ""),
+    "{}.count": ("", "{gene}\t{count:.4E}", ""),
     "{}.csv": ("gene,count\n", "{gene},{count}", ""),
     "{}_ReadsPerGene.out.tab": (STAR, "{gene}\t{more}\t3\t{count}", ""),
     "{}/ReadsPerGene.out.tab": (STAR, "{gene}\t{count}\t200\t210", ""),
@@ -39,6 +41,17 @@ def test_a_folder_of_each_tools_files(tmp_path, pattern):
     assert (list(study.samples), list(study.genes), study.scale) == (SAMPLES, GENES, "counts")
     np.testing.assert_array_equal(study.values, COUNTS)
     assert sort_folder(tmp_path).studies == [tmp_path]
+
+
+@pytest.mark.parametrize("count", ["1456", "1,456", "1\xa0456", "1.456E+03", "1456\t"])
+def test_a_lone_file_keeps_its_first_gene_however_the_count_is_written(tmp_path, count):
+    text = "".join(f"{gene}\t{count}\n" for gene in GENES)
+    assert read_expression(written(tmp_path, text, "a.txt")).values.tolist() == [[1456]] * 6
+
+
+def test_one_samples_fractions_without_a_header_lose_no_gene_in_silence(tmp_path):
+    text = VALUES.iloc[:, :1].to_csv(header=False)
+    assert "first row" in refusal(read_expression, written(tmp_path, text))
 
 
 def test_the_strand_is_reported_and_can_be_chosen(tmp_path):

@@ -168,3 +168,9 @@ def test_an_array_of_a_mixed_series_has_no_counts(tmp_path):
     for kind, scale in (("RNA", "linear"), ("SRA", "counts")):
         path = written(tmp_path, kinds + f'\t"{kind}"' * 8 + table)
         assert read_expression(path).scale == scale
+
+
+def test_a_stray_mark_after_the_last_sample_does_not_drop_it(tmp_path):
+    head, table = DATASET.split("!dataset_table_begin\n")
+    text = head + "!dataset_table_begin\n" + table.replace("\n", ",\n")
+    assert "among its numbers" in refusal(read_expression, written(tmp_path, text, "a.soft"))

@@ -16,9 +16,9 @@ from gedinet.formats.studies.options import StudyOptions
 from gedinet.formats.studies.sample_names import file_stem
 from gedinet.formats.tables.cells import cells_of, require_size
 from gedinet.formats.tables.delimited import split_text
-from gedinet.formats.tables.text_table import TextTable, table_of
+from gedinet.formats.tables.text_table import TextTable, table_of, without_trailing_blanks
 from gedinet.names.titles import first_named, name_key
-from gedinet.prepare.numbers import is_number
+from gedinet.prepare.numbers import is_number, numbers_of
 
 _STRANDS = ("unstranded", "forward", "reverse")
 _COUNT_COLUMNS = ("unstranded", "expectedcount", "numreads", "estcounts")
@@ -103,7 +103,9 @@ def _layout(table: TextTable) -> tuple[int, list[int]] | None:
         return 0, [1, 2, 3]
     if width == 3 and keys[2] in ("count", "counts") and keys[0] not in known.SAMPLE:
         return first_named(keys, known.SYMBOL) or 0, [2]
-    if not all(len(row) == width and row[-1].removesuffix(".0").isdecimal() for row in rows):
+    if not all(len(without_trailing_blanks(row)) == width for row in rows):
+        return None
+    if not (numbers_of([row[width - 1] for row in rows], table.name, "point")[0] % 1 == 0).all():
         return None
     if keys[0] == "1" and width == 3 and not any(is_number(row[1]) for row in rows):
         return 1, [2]

@@ -39,6 +39,7 @@ def _added_by_hand(names: np.ndarray, values_of: Callable[[np.ndarray], np.ndarr
     A laboratory's ``CRP`` or a mutation in ``TP53`` is named a second time, or has decimals that no
     gene has, or breaks the alphabetical order.
     """
+    names = np.array([name.upper() for name in names], object)
     inner = np.arange(_EDGE, len(names) - _EDGE)
     some = inner[:: len(inner) // _SOME + 1]
     forms, known = _decimals(values_of(some)), set(names[inner])
@@ -46,8 +47,8 @@ def _added_by_hand(names: np.ndarray, values_of: Callable[[np.ndarray], np.ndarr
         return inner[:0]
     usual = {*forms, -1}
     is_unique = len(known) > 0.99 * len(inner)
-    order = [name.upper() for name in names[some]]
-    is_sorted = len(names) >= _PANEL and np.mean(np.array(order[:-1]) <= order[1:]) > 0.97
+    order = names[some]
+    is_sorted = len(names) >= _PANEL and np.mean(order[:-1] <= order[1:]) > 0.97
     found = []
     for edge, is_late in ((np.arange(_EDGE), False), (len(names) - 1 - np.arange(_EDGE), True)):
         for place, decimals in zip(edge, _decimals(values_of(edge)), strict=True):

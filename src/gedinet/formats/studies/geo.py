@@ -98,7 +98,7 @@ def _dataset(sections: list[Entity], options: StudyOptions, name: str) -> Matrix
         if key.startswith("#gsm"):
             title = text.partition(": ")[2].partition("; src:")[0]
             _column(described, "title", name)[key[1:].upper()] = title.strip()
-    is_sample = np.array([bool(_SAMPLE.fullmatch(title)) for title in table.header])
+    is_sample = np.array([bool(_SAMPLE.match(title)) for title in table.header])
     matrix = _matrix(table, is_sample, described, options)
     return replace(matrix, platform=dataset.first("dataset_platform"), is_array=True)
 

@@ -47,8 +47,6 @@ def matrix_of(cells: Cells, options: StudyOptions, sheet: SampleSheet | None) ->
 
 def _require_header(cells: Cells) -> None:
     header = cells.row(0)
-    if len(header) < 3:
-        return
     has_fractions = sum("." in cell for cell in header) > len(header) / 2
     has_title = name_key(header[0]) in ("", *known.ABOUT_GENES, *known.SAMPLE)
     is_gene = (
