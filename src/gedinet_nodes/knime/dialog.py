@@ -105,7 +105,7 @@ def _since(one: Setting) -> str | None:
 
 
 def _default(one: Setting) -> Any:
-    if not isinstance(one, _Added):
+    if not isinstance(one, _Added) or one.before == one.default:
         return one.default
     return lambda saved: one.before if saved < saved.parse_version(one.since) else one.default
 
