@@ -1,4 +1,4 @@
-"""What the default's limits on scoring do to its cost and stability, against 0.1.0's scoring.
+"""What the default's limits on scoring do to its cost and stability, against unlimited forests.
 
 Each figure of stability is a mean over many ways to halve the iterations. To save time, every
 fourth group is scored.
