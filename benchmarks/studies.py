@@ -33,11 +33,6 @@ def catalogue(data: Path) -> pd.DataFrame:
     return pd.read_csv(data / "data/expression/studies.tsv", sep="\t", index_col="name")
 
 
-def targets(data: Path) -> dict[str, list[str]]:
-    """The DisGeNET names of the studied disease, for each study that has one."""
-    return catalogue(data)["target"].dropna().str.split("|").to_dict()
-
-
 def load_study(data: Path, name: str) -> Study:
     return read_study(data / "data/expression" / f"{name}.csv.gz")
 
