@@ -85,13 +85,9 @@ def test_the_intervals_of_a_new_cohort_cover_the_truth(shift):
     low, high = auc_interval(measure(scores, positive, ["auc"])["auc"], 10, 14)
     true = norm.cdf(shift / np.sqrt(2))
     assert 0.92 < np.mean((low < true) & (true < high)) < 0.995
+    some = scores[:100]
     ends = np.array(
-        [
-            call_intervals(row > 0, positive, (positive.sum(), (~positive).sum()), ["accuracy"])[
-                "accuracy"
-            ]
-            for row in scores[:100]
-        ]
+        [call_intervals(row > 0, positive, (10, 14), ["accuracy"])["accuracy"] for row in some]
     )
     assert np.mean((ends[:, 0] < norm.cdf(shift / 2)) & (norm.cdf(shift / 2) < ends[:, 1])) >= 0.88
 

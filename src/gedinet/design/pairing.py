@@ -154,7 +154,7 @@ def _resemble(expression: Expression, pairs: np.ndarray) -> bool:
     values = _logs(expression)
     if len(values) < 2:
         return False
-    sides = [_centred(values[:, samples]) for samples in pairs[:1000].T]
+    sides = [_centred(values[:, samples]) for samples in pairs[:_MOST_COMPARED].T]
     # Weight by the mean too, or the noise of genes that are hardly expressed would lead.
     spread = sum((side**2).sum(axis=1) for side in sides) * (
         values.mean(axis=1) >= np.median(values)

@@ -38,6 +38,11 @@ def label_key(label: str) -> str:
     return "" if key in MISSING else re.sub(r"^(-?\d+)[.,]0+$", r"\1", key)
 
 
+def family(name: str) -> str:
+    """The same for names that differ only in their numbers, such as ``WT_1`` and ``WT_12``."""
+    return re.sub(r"\d+", "0", name)
+
+
 def is_name(cell: str) -> bool:
     """False for a missing gene or disease. NA and nan are genes of the fly."""
     return cell.lower() not in _NO_NAME

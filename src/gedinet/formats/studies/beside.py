@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from gedinet.formats.studies.sample_names import shape_of
+from gedinet.names.titles import family
 
 _SUMMARY = re.compile(r"^(\D*[\W_])?(mean|average|median|sd|sem|stdev)([\W_]\D*)?$", re.IGNORECASE)
 _MOST_SUMMARIES = 5
@@ -74,7 +75,3 @@ def off_scale(values: np.ndarray, names: np.ndarray) -> np.ndarray:
     is_large = (sizes > _OFF_SCALE * np.median(sizes)) & (np.median(sizes) > 0)
     families = pd.Index([family(name) for name in names])
     return is_large & ~families.isin(families[~is_large])
-
-
-def family(name: str) -> str:
-    return re.sub(r"\d+", "0", name)

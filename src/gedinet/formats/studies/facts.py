@@ -7,9 +7,9 @@ from collections.abc import Callable
 import numpy as np
 
 from gedinet.formats.gene_dictionary import are_genes, translate
-from gedinet.formats.studies.beside import family
 from gedinet.formats.studies.features import is_summary
 from gedinet.names.symbols import dates_among, identifier_share
+from gedinet.names.titles import family
 
 _WORDS = re.compile(r"[^\W\d_]{2}[_ .(]+[^\W\d_]{4}|[^\W\d_]{4}[_ .(]+[^\W\d_]{2}")
 _SERIAL = re.compile(r"\d{4}")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from gedinet.names.titles import label_key
+from gedinet.names.titles import family, label_key
 
 Names = Sequence[str] | np.ndarray
 
@@ -43,7 +43,7 @@ def loosely(name: str) -> str:
 
 def shape_of(name: str) -> str:
     """The same for ``WT_1`` and ``KO_12``, and not for ``gene_length``."""
-    return re.sub(r"\d+", "0", re.sub(r"[^\W\d_]+", "a", name))
+    return family(re.sub(r"[^\W\d_]+", "a", name))
 
 
 def _start(pattern: str) -> Callable[[str], str]:

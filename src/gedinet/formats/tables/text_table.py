@@ -15,7 +15,7 @@ from gedinet.formats.files import InputFile, PathLike, find_file, first_text, te
 from gedinet.formats.tables.delimited import split_text
 from gedinet.formats.tables.grid import Grid
 from gedinet.formats.tables.workbook import is_workbook, read_workbook
-from gedinet.names.titles import name_key
+from gedinet.names.titles import family, name_key
 from gedinet.prepare.numbers import is_number
 
 _RULE = re.compile(r"^[-+=_*]{3,}$")
@@ -175,7 +175,7 @@ def _is_blank(body: Grid, column: int) -> bool:
 
 def _starts_with_one_of_many(row: list[str]) -> bool:
     """Like S1 in ``S1,S2,S3,``: R's short header, after a spreadsheet has padded it."""
-    shapes = [re.sub(r"\d+", "0", cell) for cell in row[:200]]
+    shapes = [family(cell) for cell in row[:200]]
     return bool(row[0]) and shapes[0] in shapes[1:]
 
 
